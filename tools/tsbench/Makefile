@@ -1,0 +1,49 @@
+# Builds tsbench into $(BUILD); nothing is written beside the sources.
+#   make [SANITIZE=address,undefined | SANITIZE=thread] [all | test]
+
+BUILD ?= build
+CFLAGS ?= -O3 -g
+
+# A driver's folder may hold a driver.mk that adds its libraries, by their pkg-config names.
+PACKAGES := jansson
+include $(wildcard src/drivers/*/driver.mk)
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+            -Wmissing-prototypes -Wformat=2 -Wvla
+LANGUAGE := -std=c11 -D_GNU_SOURCE -iquote src
+LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES)) -lm
+FLAGS := $(LANGUAGE) $(WARNINGS) -pthread $(CFLAGS)
+ifdef SANITIZE
+FLAGS += -O1 -Werror -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DTSBENCH_NO_CLONES
+endif
+
+SOURCES := $(filter-out src/main/%,$(wildcard src/*.c src/*/*.c src/drivers/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
+
+.PHONY: all test print-flags
+.SECONDARY:
+all: $(BUILD)/tsbench
+
+$(BUILD)/tsbench: $(BUILD)/src/main/tsbench.o $(OBJECTS)
+	$(CC) $(FLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/tsrows: src/main/tsrows.c src/source.c src/batch.c src/memory.c $(wildcard src/*.h)
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^)
+
+$(BUILD)/tests/test_%: $(BUILD)/tests/test_%.o $(OBJECTS)
+	$(CC) $(FLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS) $(LIBRARY_FLAGS) -MMD -MP -c -o $@ $<
+
+test: $(TESTS)
+	@set -e; for test in $^; do $$test; done
+
+print-flags:
+	@echo $(LANGUAGE) $(LIBRARY_FLAGS)
+
+-include $(OBJECTS:.o=.d) $(TESTS:=.d) $(BUILD)/src/main/tsbench.d

@@ -1,0 +1,32 @@
+/* One keep-alive HTTP connection through libcurl: no proxy, and no second socket to retry on. */
+#ifndef TSBENCH_INFLUXDB_HTTP_H
+#define TSBENCH_INFLUXDB_HTTP_H
+
+#include "connection.h"
+
+#include <curl/curl.h>
+
+/* Takes a piece of a successful reply. False, with the connection's error set, ends the request. */
+typedef bool http_reader(void *context, const char *bytes, size_t size);
+
+struct http {
+    struct connection connection;
+    CURL *curl;
+    struct curl_slist *headers;
+    struct buffer url;
+    struct buffer refusal; /* the start of an unsuccessful reply */
+    http_reader *read;
+    void *context;
+};
+
+bool http_open(struct http *http);
+void http_close(struct http *http);
+
+/* Posts to `path`, which ends in a query string. Any status but `expected` is a failure. */
+bool http_post(struct http *http, const char *path, const struct buffer *body, long expected,
+               http_reader *read, void *context);
+
+/* Appends text in percent-encoding. */
+void http_escape(struct http *http, const char *text, struct buffer *out);
+
+#endif

@@ -1,0 +1,105 @@
+#include "drivers/sql.h"
+
+#include <inttypes.h>
+
+static void put_aggregate_of(struct buffer *out, const struct sql_dialect *dialect,
+                             enum function function, int64_t sensor)
+{
+    buffer_printf(out, "%s%ssensor_id = %" PRId64 ")", dialect->functions[function],
+                  dialect->aggregate_if, sensor);
+}
+
+static void put_values(struct buffer *out, const struct sql_dialect *dialect,
+                       const struct query *query)
+{
+    if (!query->function_count) {
+        buffer_printf(out, "value");
+    }
+    for (size_t i = 0; i < query->function_count; i++) {
+        buffer_printf(out, "%s", i ? ", " : "");
+        if (query->difference) {
+            put_aggregate_of(out, dialect, query->functions[i], query->sensors[0]);
+            buffer_printf(out, " - ");
+            put_aggregate_of(out, dialect, query->functions[i], query->sensors[1]);
+        } else {
+            buffer_printf(out, "%s(value)", dialect->functions[query->functions[i]]);
+        }
+    }
+}
+
+static void put_where(struct buffer *out, const struct sql_dialect *dialect,
+                      const struct query *query)
+{
+    buffer_printf(out, " WHERE time %s ", query->exclusive ? ">" : ">=");
+    dialect->time(out, query->from_us);
+    buffer_printf(out, " AND time %s ", query->exclusive ? "<" : "<=");
+    dialect->time(out, query->to_us);
+    for (size_t i = 0; i < query->sensor_count; i++) {
+        buffer_printf(out, "%s%" PRId64, i ? ", " : " AND sensor_id IN (", query->sensors[i]);
+    }
+    buffer_printf(out, ")");
+    if (query->filter.set) {
+        buffer_printf(out, " AND value BETWEEN %.17g AND %.17g", query->filter.min,
+                      query->filter.max);
+    }
+}
+
+static void put_having(struct buffer *out, const struct sql_dialect *dialect,
+                       const struct query *query)
+{
+    const int fewest = query_fewest_readings(query);
+    const char *joint = " HAVING ";
+    if (query->difference) {
+        for (size_t i = 0; i < 2; i++, joint = " AND ") {
+            buffer_printf(out, "%s", joint);
+            put_aggregate_of(out, dialect, FUNCTION_COUNT, query->sensors[i]);
+            buffer_printf(out, " >= %d", fewest);
+        }
+    } else if (fewest > 1 || !(query->bucket_us || query->per_sensor)) {
+        /* Without GROUP BY, SQL gives a row even for no readings. */
+        buffer_printf(out, "%scount(*) >= %d", joint, fewest);
+        joint = " AND ";
+    }
+    if (query->outside.set) {
+        buffer_printf(out, "%s(min(value) < %.17g OR max(value) > %.17g)", joint,
+                      query->outside.min, query->outside.max);
+    }
+}
+
+static void put_keys(struct buffer *out, const char *clause, const struct query *query,
+                     const char *direction)
+{
+    if (query_has_time(query)) {
+        buffer_printf(out, "%s%s%s", clause, query->bucket_us ? "bucket" : "time", direction);
+        clause = ", ";
+    }
+    if (query->per_sensor) {
+        buffer_printf(out, "%ssensor_id", clause);
+    }
+}
+
+void sql_render(const struct sql_dialect *dialect, struct connection *connection,
+                const struct query *query)
+{
+    struct buffer *out = &connection->statement;
+    out->size = 0;
+    buffer_printf(out, "SELECT ");
+    if (query->bucket_us) {
+        dialect->bucket(out, connection->target, query->bucket_us);
+        buffer_printf(out, " AS bucket, ");
+    } else if (query_has_time(query)) {
+        buffer_printf(out, "time, ");
+    }
+    buffer_printf(out, "%s", query->per_sensor ? "sensor_id, " : "");
+    put_values(out, dialect, query);
+    buffer_printf(out, " FROM sensor_data");
+    put_where(out, dialect, query);
+    if (query->function_count) {
+        put_keys(out, " GROUP BY ", query, "");
+        put_having(out, dialect, query);
+    }
+    put_keys(out, " ORDER BY ", query, query->descending ? " DESC" : "");
+    if (query->limit) {
+        buffer_printf(out, " LIMIT %" PRId64, query->limit);
+    }
+}

@@ -1,0 +1,155 @@
+#include "table.h"
+
+#include "connection.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#define SETTLE_POLL (100 * NANOS_PER_MS)
+
+static bool execute(struct connection *connection, const json_t *statement, json_t *rows)
+{
+    if (!json_is_string(statement)) {
+        return FAIL(&connection->error, "the database's role lacks a statement");
+    }
+    return connection->target->driver->exec(connection, json_string_value(statement), rows);
+}
+
+static bool execute_all(struct connection *connection, const json_t *statements, json_t *rows)
+{
+    for (size_t i = 0; i < json_array_size(statements); i++) {
+        if (!execute(connection, json_array_get(statements, i), rows)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_count(struct connection *connection, const json_t *cell, uint64_t *count)
+{
+    const char *text = json_is_string(cell) ? json_string_value(cell) : "";
+    char *end;
+    errno = 0;
+    *count = strtoull(text, &end, 10);
+    return (errno == 0 && end != text && *end == '\0') ||
+           FAIL(&connection->error, "expected a count from the server, got '%s'", text);
+}
+
+static bool add_matching(struct connection *connection, json_t *row, const char *pattern,
+                         uint64_t *total)
+{
+    bool matched = false;
+    const char *column;
+    json_t *cell;
+    json_object_foreach (row, column, cell) {
+        uint64_t count = 0;
+        if (fnmatch(pattern, column, 0) == 0) {
+            matched = true;
+            if (!read_count(connection, cell, &count)) {
+                return false;
+            }
+        }
+        /* Some servers' gauges dip below zero; that is no backlog. */
+        *total += count <= INT64_MAX ? count : 0;
+    }
+    return matched || FAIL(&connection->error, "the server reports no column '%s'", pattern);
+}
+
+/* A gauge is {statement, columns}: the sum, over all rows, of the columns matching a pattern. */
+static bool sum_gauges(struct connection *connection, const json_t *gauges, uint64_t *total)
+{
+    bool ok = true;
+    *total = 0;
+    for (size_t i = 0; ok && i < json_array_size(gauges); i++) {
+        const json_t *gauge = json_array_get(gauges, i);
+        const char *pattern = json_string_value(json_object_get(gauge, "columns"));
+        json_t *rows = json_array();
+        ok = execute(connection, json_object_get(gauge, "statement"), rows);
+        for (size_t row = 0; ok && row < json_array_size(rows); row++) {
+            ok =
+                add_matching(connection, json_array_get(rows, row), pattern ? pattern : "*", total);
+        }
+        json_decref(rows);
+    }
+    return ok;
+}
+
+/* Background work comes in bursts, so the backlog must stay empty for `quiet` to count. */
+static bool settle(const struct point *point, struct connection *connection, nanos quiet,
+                   nanos *took)
+{
+    const nanos began = clock_now();
+    connection->deadline = began + point->timeouts.settle + quiet;
+    if (!execute_all(connection, json_object_get(point->statements, "settle"), NULL)) {
+        return false;
+    }
+    const json_t *gauges = json_object_get(point->statements, "backlog");
+    nanos empty_since = 0;
+    for (uint64_t backlog; sum_gauges(connection, gauges, &backlog);) {
+        const nanos now = clock_now();
+        if (backlog) {
+            empty_since = 0;
+        } else if (!empty_since) {
+            empty_since = now;
+        }
+        if (empty_since && now - empty_since >= quiet) {
+            *took = empty_since - began;
+            return true;
+        }
+        if (now + 2 * SETTLE_POLL > connection->deadline) {
+            return FAIL(&connection->error,
+                        "background work did not settle within %.0f s. Raise `timeouts.settle` in "
+                        "the workload",
+                        clock_seconds(point->timeouts.settle));
+        }
+        clock_sleep_until(now + SETTLE_POLL);
+    }
+    return false;
+}
+
+bool table_describe(const struct point *point, struct connection *connection, json_t *rows)
+{
+    connection_allow(connection, point->timeouts.operation);
+    return execute_all(connection, json_object_get(point->statements, "describe"), rows);
+}
+
+bool table_reset(const struct point *point, struct connection *connection)
+{
+    nanos took;
+    connection_allow(connection, point->timeouts.settle);
+    return execute_all(connection, json_object_get(point->statements, "reset"), NULL) &&
+           settle(point, connection, 0, &took);
+}
+
+bool table_settle(const struct point *point, struct connection *connection, nanos *took)
+{
+    const json_int_t quiet_ms = json_integer_value(json_object_get(point->statements, "quiet_ms"));
+    return settle(point, connection, quiet_ms * NANOS_PER_MS, took);
+}
+
+bool table_size(const struct point *point, struct connection *connection, int64_t *bytes)
+{
+    uint64_t total;
+    connection_allow(connection, point->timeouts.operation);
+    const bool ok = sum_gauges(connection, json_object_get(point->statements, "size"), &total);
+    *bytes = (int64_t)total;
+    return ok;
+}
+
+bool table_digest(const struct point *point, struct connection *connection, struct digest *out)
+{
+    *out = (struct digest){0};
+    connection_allow(connection, point->timeouts.check);
+    const json_t *statement = json_object_get(point->statements, "digest");
+    if (!statement) {
+        return connection->target->driver->scan(connection, out);
+    }
+    json_t *rows = json_array();
+    const bool ok =
+        execute(connection, statement, rows) &&
+        read_count(connection, json_object_get(json_array_get(rows, 0), "rows"), &out->rows) &&
+        read_count(connection, json_object_get(json_array_get(rows, 0), "sum"), &out->sum);
+    json_decref(rows);
+    return ok;
+}
