@@ -1,0 +1,5 @@
+"""`python -m tsbed`."""
+
+from tsbed.cli import main
+
+main()

@@ -1,0 +1,73 @@
+---
+# The catalogue: one entry per database, named as its role is.
+#
+#   default          run when neither `db` nor the workload names databases
+#   client_packages  what tsbench's driver needs on the client, as Debian packages
+#   bytes_per_row, rows_per_s
+#                    rough, for `tsbed plan` and the free-disk check only
+#   variants         `stock` is the server's own defaults; `default` is the name without a variant
+
+clickhouse:
+  default: true
+  sources: [portable]
+  client_packages: []
+  bytes_per_row: 16
+  rows_per_s: 2000000
+  variants:
+    stock: {}
+    default:
+      extends: stock
+      settings:
+        server.max_server_memory_usage_to_ram_ratio: 0.9
+        profile.async_insert: 0
+        merge_tree.index_granularity: 8192
+    paper: {}
+    durable:
+      settings:
+        merge_tree.fsync_after_insert: 1
+        merge_tree.fsync_part_directory: 1
+        # A merge replaces parts that were synced, so its own part must be too.
+        merge_tree.min_rows_to_fsync_after_merge: 1
+
+influxdb:
+  aliases: [influx]
+  default: true
+  sources: [portable]
+  client_packages: [libcurl4-openssl-dev, libyajl-dev]
+  bytes_per_row: 16
+  rows_per_s: 250000
+  variants:
+    stock: {}
+    default:
+      extends: stock
+      settings:
+        data.wal-fsync-delay: 0s
+        data.cache-max-memory-size: 1098907648 # 1048 MiB
+        data.cache-snapshot-memory-size: 104857600 # 100 MiB
+        data.max-series-per-database: 0
+        data.max-values-per-tag: 0
+    paper: {}
+    durable: {} # it always syncs its WAL before it answers
+
+postgresql:
+  aliases: [postgres, pg]
+  default: true
+  sources: [portable]
+  client_packages: [libpq-dev]
+  bytes_per_row: 100
+  rows_per_s: 350000
+  variants: &postgresql_variants
+    stock: {}
+    default: {extends: stock, tuning: pgtune}
+    paper: {tuning: timescaledb-tune-2021}
+    durable:
+      settings: {fsync: "on", synchronous_commit: "on"}
+
+timescaledb:
+  aliases: [timescale]
+  default: true
+  sources: [portable]
+  client_packages: [libpq-dev]
+  bytes_per_row: 100
+  rows_per_s: 300000
+  variants: *postgresql_variants

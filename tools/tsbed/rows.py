@@ -1,0 +1,42 @@
+"""Prints a dataset through the one generator, which is in C and is built on first use."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tsbed import paths
+from tsbed.errors import TsbedError
+from tsbed.schedule import dataset_spec
+from tsbed.workload.schema import Dataset
+
+
+def _generator() -> Path:
+    sources = sorted((paths.TSBENCH / "src").rglob("*.[ch]"))
+    version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tsbed"
+    program = cache / f"tsrows-{version}"
+    if program.exists():
+        return program
+    if not (shutil.which("make") and shutil.which("cc")):
+        raise TsbedError("The generator needs make and a C compiler: apt install make gcc libc6-dev")
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache) as folder:
+        # make cannot take a path with spaces, so it works on a copy, by relative names.
+        copy = shutil.copytree(paths.TSBENCH, Path(folder, "tsbench"), ignore=shutil.ignore_patterns("build"))
+        build = subprocess.run(
+            ["make", "-s", "BUILD=build", "build/tsrows"], cwd=copy, capture_output=True, text=True, check=False
+        )
+        if build.returncode:
+            raise TsbedError(f"The generator did not build:\n{build.stderr}")
+        (copy / "build" / "tsrows").rename(program)
+    return program
+
+
+def print_rows(dataset: Dataset, seed: int) -> int:
+    """Write the rows to standard output as CSV, and return the generator's exit status."""
+    spec = dataset_spec(dataset, seed)
+    numbers = [str(spec[key]) for key in ("seed", "sensors", "ticks", "start_us", "interval_us")]
+    return subprocess.run([_generator(), *numbers], check=False).returncode

@@ -1,0 +1,1 @@
+"""Workload files: reading them, their schema, and the points that they expand to."""

@@ -1,0 +1,166 @@
+"""Finds a workload, applies a scale, and turns a fault into file, line and remedy."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from tsbed import paths
+from tsbed.errors import TsbedError, suggest
+from tsbed.workload import schema
+from tsbed.workload.document import Section, read_document
+from tsbed.workload.points import Point, expand
+
+DEFAULT_SCALE = "quick"
+_MODEL_UNDER: dict[str, type[schema.Model]] = {
+    "dataset": schema.Dataset,
+    "timeouts": schema.Timeouts,
+    "steps": schema.Step,
+    "ingest": schema.Ingest,
+    "query": schema.Query,
+}
+
+Location = Sequence[str | int]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A valid workload at one scale; `scale` is None where it runs as written."""
+
+    name: str
+    path: Path
+    scale: str | None
+    workload: schema.Workload
+    points: list[Point]
+
+    @property
+    def reference(self) -> str:
+        """What to give as `workload` to find it again, from any folder."""
+        return self.name if self.path.parent == paths.WORKLOADS else str(self.path)
+
+
+def find(name: str) -> Path:
+    """Return the file of a shipped workload, or else the path as given."""
+    shipped = {path.stem: path for path in sorted(paths.WORKLOADS.glob("*.yml"))}
+    path = shipped.get(name.lower(), Path(name).expanduser())
+    if not path.exists():
+        raise TsbedError(
+            f"There is no workload '{name}': no such file, and no shipped one of that name. "
+            + suggest(name, shipped)
+        )
+    return path.absolute()
+
+
+def _with_scale(path: Path, base: Section, name: str, scale: object) -> Section:
+    """Lay a scale over the file. Its `steps`, if a map, are matched by name."""
+    if scale is None:
+        return base
+    if not isinstance(scale, Section):
+        raise TsbedError(f"{path}:{base.line}: scale '{name}' must be a mapping of keys.")
+    merged = base.merged(scale)
+    changes, steps = scale.get("steps"), base.get("steps")
+    if isinstance(changes, Section) and isinstance(steps, list):
+        steps = merged["steps"] = list(steps)
+        index = {
+            str(step.get("name")).lower(): i
+            for i, step in enumerate(steps)
+            if isinstance(step, Section)
+        }
+        for step, change in changes.items():
+            where = f"{path}:{changes.lines[step]}: "
+            if step not in index:
+                raise TsbedError(
+                    f"{where}unknown step '{step}' in scale '{name}'. {suggest(step, index)}"
+                )
+            if not isinstance(change, Section):
+                raise TsbedError(f"{where}step '{step}' must be a mapping of keys.")
+            steps[index[step]] = steps[index[step]].merged(change)
+    return merged
+
+
+def _place(document: Section, location: Location) -> str:
+    steps = document.get("steps")
+    if len(location) > 1 and isinstance(location[1], int) and isinstance(steps, list):
+        step = steps[location[1]] if location[0] == "steps" else None
+        name = step.get("name") if isinstance(step, Section) else None
+        return f"step '{name}'" if name else f"step {location[1] + 1}"
+    return f"'{location[0]}'" if location and location[0] in _MODEL_UNDER else "the workload"
+
+
+def _fault(path: Path, document: Section, location: Location, problem: str) -> TsbedError:
+    keys = [part for part in location if isinstance(part, str)]
+    subject = _place(document, location)
+    if keys and keys[-1] not in _MODEL_UNDER:
+        subject = f"'{keys[-1]}' in {subject}"
+    return TsbedError(f"{path}:{document.line_of(location)}: {subject}: {problem}")
+
+
+def _explain(path: Path, document: Section, detail: ErrorDetails) -> TsbedError:
+    location, context = detail["loc"], detail.get("ctx", {})
+    if detail["type"] in {"extra_forbidden", "missing"}:
+        *parents, key = location
+        where = f"{path}:{document.line_of(location)}: "
+        if detail["type"] == "missing":
+            return TsbedError(f"{where}{_place(document, parents)} lacks '{key}'. Add it.")
+        names = [part for part in parents if isinstance(part, str)]
+        known = _MODEL_UNDER[names[-1]].model_fields if names else [*schema.Workload.model_fields, "scales"]
+        return TsbedError(
+            f"{where}unknown key '{key}' in {_place(document, parents)}. {suggest(str(key), known)}"
+        )
+    if detail["type"] == "value_error":
+        cause = context["error"]
+        return _fault(path, document, [*location, *getattr(cause, "location", ())], str(cause))
+    if detail["type"] == "literal_error":
+        word = str(detail["input"])
+        remedy = suggest(word, re.findall(r"'(\w+)'", context["expected"]))
+        return _fault(path, document, location, f"unknown value '{word}'. {remedy}")
+    expected = {"model_type": "a mapping of keys", "list_type": "a list"}.get(detail["type"], "text")
+    return _fault(path, document, location, f"expected {expected}.")
+
+
+def _faults(document: Section) -> list[ErrorDetails]:
+    try:
+        schema.Workload.model_validate(document)
+    except ValidationError as error:
+        return error.errors()
+    return []
+
+
+def _choose_scale(path: Path, scales: Section, wanted: str | None) -> str | None:
+    if not scales or (wanted is None and DEFAULT_SCALE not in scales):
+        return None
+    name = DEFAULT_SCALE if wanted is None else wanted.strip().lower()
+    if name not in scales:
+        raise TsbedError(f"{path}:{scales.line}: unknown scale '{wanted}'. {suggest(name, scales)}")
+    return name
+
+
+def load(name: str, scale: str | None = None) -> Loaded:
+    """Load a workload by name or path. Without a scale it is `quick`, if the file has that."""
+    path = find(name)
+    base = read_document(path)
+    scales = base.pop("scales", None) or Section(base.line)
+    if not isinstance(scales, Section):
+        raise TsbedError(f"{path}:{base.lines['scales']}: 'scales' must map names to changes.")
+    documents: dict[str | None, Section] = {None: base}
+    documents |= {key: _with_scale(path, base, key, changes) for key, changes in scales.items()}
+    scale = _choose_scale(path, scales, scale)
+
+    # A misspelt key comes first, in whichever scale: it usually explains the other faults.
+    for document in documents.values():
+        for detail in _faults(document):
+            if detail["type"] == "extra_forbidden":
+                raise _explain(path, document, detail)
+    document = documents[scale]
+    try:
+        workload = schema.Workload.model_validate(document)
+        points = expand(workload)
+    except ValidationError as error:
+        raise _explain(path, document, error.errors()[0]) from None
+    except schema.FieldError as error:
+        raise _fault(path, document, error.location, str(error)) from None
+    plain_name = re.sub(r"[^\w .-]", "_", path.stem).strip(" ._-") or "workload"
+    return Loaded(plain_name, path, scale, workload, points)
