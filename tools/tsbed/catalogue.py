@@ -23,7 +23,7 @@ class Variant(BaseModel):
 
     extends: str = DEFAULT
     settings: dict[str, Setting | None] = {}
-    layout: dict[str, Setting | None] = Field(default={}, alias="schema")
+    layout: dict[str, Setting] = Field(default={}, alias="schema")
     tuning: str | None = None
     source: str | None = None
     version: str | None = None
@@ -63,9 +63,7 @@ def _split(target: str) -> tuple[str, str]:
                 return database, check_name(variant or DEFAULT)
             except ValueError as error:
                 raise TsbedError(f"Variant of '{target}': {error}") from None
-    raise TsbedError(
-        f"Unknown database '{name}'. Choose from: {', '.join(databases())}, or all."
-    )
+    raise TsbedError(f"Unknown database '{name}'. Choose from: {', '.join(databases())}, or all.")
 
 
 def _own_variant(target: str, definition: object) -> Variant:
@@ -113,6 +111,10 @@ def _resolve(
         target["schema"] |= layer.layout
         target |= layer.model_dump(include={"tuning", "source", "version"}, exclude_none=True)
 
+    known = databases()[database].variants["stock"].layout
+    for key in target["schema"].keys() - known.keys():
+        raise TsbedError(f"{name}: unknown key '{key}' in its schema. {suggest(key, known)}")
+    target["schema"] = known | target["schema"]
     rules = ["none", *tuning.RULES]
     if target["tuning"] not in rules:
         raise TsbedError(f"{name}: unknown tuning. {suggest(target['tuning'], rules)}")

@@ -5,7 +5,8 @@
 #   client_packages  what tsbench's driver needs on the client, as Debian packages
 #   bytes_per_row, rows_per_s
 #                    rough, for `tsbed plan` and the free-disk check only
-#   variants         `stock` is the server's own defaults; `default` is the name without a variant
+#   variants         `stock` is the server's own defaults, and names every key of `schema`;
+#                    `default` is the name without a variant, and what others extend unless they say
 
 clickhouse:
   default: true
@@ -14,7 +15,8 @@ clickhouse:
   bytes_per_row: 16
   rows_per_s: 2000000
   variants:
-    stock: {}
+    stock:
+      schema: {partition_by: toYYYYMMDD(time), order_by: "time, sensor_id"}
     default:
       extends: stock
       settings:
@@ -37,7 +39,8 @@ influxdb:
   bytes_per_row: 16
   rows_per_s: 250000
   variants:
-    stock: {}
+    stock:
+      schema: {shard_duration: 7d}
     default:
       extends: stock
       settings:
@@ -57,7 +60,8 @@ postgresql:
   bytes_per_row: 100
   rows_per_s: 350000
   variants: &postgresql_variants
-    stock: {}
+    stock:
+      schema: {index: "time, sensor_id"}
     default: {extends: stock, tuning: pgtune}
     paper: {tuning: timescaledb-tune-2021}
     durable:
@@ -70,4 +74,11 @@ timescaledb:
   client_packages: [libpq-dev]
   bytes_per_row: 100
   rows_per_s: 300000
-  variants: *postgresql_variants
+  variants:
+    <<: *postgresql_variants
+    stock:
+      schema:
+        index: time, sensor_id
+        chunk_interval: 12 hours
+        compress_after: 7 days
+        compress_order: sensor_id, time DESC

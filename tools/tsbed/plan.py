@@ -31,10 +31,10 @@ class Plan:
             "seed": self.seed,
             "workloads": {
                 loaded.name: {
+                    "resolved": loaded.workload.dump(),
                     "scale": loaded.scale,
                     "repeats": self.repeats[loaded.name],
                     "points": [[point.step.name, point.label] for point in loaded.points],
-                    "resolved": loaded.workload.dump(),
                 }
                 for loaded in self.workloads
             },
@@ -67,7 +67,9 @@ def _only_steps(workloads: list[load.Loaded], steps: list[str]) -> list[load.Loa
         return workloads
     for step in wanted:
         if step not in known:
-            raise TsbedError(f"steps: there is no step '{step}' at this scale. {suggest(step, known)}")
+            raise TsbedError(
+                f"steps: there is no step '{step}' at this scale. {suggest(step, known)}"
+            )
     chosen = [
         replace(loaded, points=[p for p in loaded.points if p.step.name.lower() in wanted])
         for loaded in workloads
@@ -85,12 +87,16 @@ def make_plan(variables: Mapping[str, Any]) -> Plan:
             raise TsbedError(f"workload: two are named '{name}'. Rename one file, or list it once.")
     workloads = _only_steps(workloads, given(variables, "steps", _names, []))
 
-    usual = [db for loaded in workloads for db in loaded.workload.databases or catalogue.default_names()]
+    usual = [
+        db for loaded in workloads for db in loaded.workload.databases or catalogue.default_names()
+    ]
     variants = variables.get("tsbed_variants") or {}
     if not isinstance(variants, Mapping):
         raise TsbedError("tsbed_variants must map names such as postgresql@mine to variants.")
     source = given(variables, "source", lambda value: str(value).strip().lower(), "portable")
-    repeats: int | None = given(variables, "repeats", schema.count_within(1, schema.MAX_REPEATS), None)
+    repeats: int | None = given(
+        variables, "repeats", schema.count_within(1, schema.MAX_REPEATS), None
+    )
     return Plan(
         workloads=workloads,
         targets=catalogue.targets(given(variables, "db", _names, usual), variants, source),

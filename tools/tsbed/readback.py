@@ -90,7 +90,7 @@ def compare(service: Mapping[str, Any], rows: Iterable[Mapping[str, str]]) -> Re
 
     by_lower = {name.lower(): found for name, found in live.items()}
     differences, unreported = [], []
-    for name, rendered in (service["settings"] | service["fixed_settings"]).items():
+    for name, rendered in [*service["settings"].items(), *service["fixed_settings"].items()]:
         found = by_lower.get(name.lower())
         if found is None and name not in rules.get("unreported", []):
             unreported.append(name)
@@ -99,4 +99,6 @@ def compare(service: Mapping[str, Any], rows: Iterable[Mapping[str, str]]) -> Re
     wanted = service["version"]
     if wanted and not re.match(re.escape(wanted) + r"(?!\d)", str(about["version"])):
         differences.append(f"the version is {about['version']}, but {wanted} was asked for")
-    return Readback(about, {name: value for name, (value, _) in live.items()}, differences, unreported)
+    return Readback(
+        about, {name: value for name, (value, _) in live.items()}, differences, unreported
+    )

@@ -1,6 +1,5 @@
 """Prints a dataset through the one generator, which is in C and is built on first use."""
 
-import hashlib
 import os
 import shutil
 import subprocess
@@ -14,20 +13,26 @@ from tsbed.workload.schema import Dataset
 
 
 def _generator() -> Path:
-    sources = sorted((paths.TSBENCH / "src").rglob("*.[ch]"))
-    version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tsbed"
-    program = cache / f"tsrows-{version}"
+    program = cache / f"tsrows-{paths.source_digest()}"
     if program.exists():
         return program
     if not (shutil.which("make") and shutil.which("cc")):
-        raise TsbedError("The generator needs make and a C compiler: apt install make gcc libc6-dev")
+        raise TsbedError(
+            "The generator needs make and a C compiler: apt install make gcc libc6-dev"
+        )
     cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as folder:
         # make cannot take a path with spaces, so it works on a copy, by relative names.
-        copy = shutil.copytree(paths.TSBENCH, Path(folder, "tsbench"), ignore=shutil.ignore_patterns("build"))
+        copy = shutil.copytree(
+            paths.TSBENCH, Path(folder, "tsbench"), ignore=shutil.ignore_patterns("build")
+        )
         build = subprocess.run(
-            ["make", "-s", "BUILD=build", "build/tsrows"], cwd=copy, capture_output=True, text=True, check=False
+            ["make", "-s", "BUILD=build", "build/tsrows"],
+            cwd=copy,
+            capture_output=True,
+            text=True,
+            check=False,
         )
         if build.returncode:
             raise TsbedError(f"The generator did not build:\n{build.stderr}")

@@ -102,14 +102,18 @@ def _turn(plan: Plan, db: str, repeat: int, points: list[tuple[Loaded, Point]]) 
             loader = len(jobs)
         spec = _spec(workload, plan.seed, point.groups(plan.seed, repeat), point.rows)
         needs = None if point.ingest else loader
-        jobs.append(Job(db, repeat, loaded.name, point.step.name, point.label, spec, point.cold, needs))
+        jobs.append(
+            Job(db, repeat, loaded.name, point.step.name, point.label, spec, point.cold, needs)
+        )
     return jobs
 
 
 def turns(plan: Plan, finished: Collection[Key] = ()) -> Iterator[list[Job]]:
     """Yield the jobs of each turn that a target has. Finished points are left out."""
     names = [target["name"] for target in plan.targets]
-    for repeat, place in itertools.product(range(1, max(plan.repeats.values()) + 1), range(len(names))):
+    for repeat, place in itertools.product(
+        range(1, max(plan.repeats.values()) + 1), range(len(names))
+    ):
         db = names[(place + repeat - 1) % len(names)]
         points = [
             (loaded, point)

@@ -14,7 +14,10 @@ EXIT_REFUSED = 2
 _PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 app.command(context_settings=_PASS_THROUGH)(playbook.run)
 app.command()(planning.plan)

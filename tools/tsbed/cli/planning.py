@@ -20,7 +20,11 @@ def _work(point: Point) -> str:
     if query := point.query:
         words = [f"{query['runs']:,} x {query['type']}", query.get("function")]
         words += [f"sensors={query['sensors']}".replace(" ", "")]
-        words += [f"{key}={units.format_duration(query[key])}" for key in ("window", "bucket") if key in query]
+        words += [
+            f"{key}={units.format_duration(query[key])}"
+            for key in ("window", "bucket")
+            if key in query
+        ]
         words += [f"{key}={query[key]:.15g}" for key in ("min", "max") if key in query]
         parts.append(" ".join(filter(None, words)))
     return " beside ".join(parts)
@@ -53,7 +57,12 @@ def plan(
     points = [[point.step.name, point.label, _work(point)] for point in loaded.points]
     needs = estimate.needs(made)
     costs = [
-        [name, f"{need.rows:,}", units.format_count(need.disk_bytes, "B"), units.format_roughly(need.seconds)]
+        [
+            name,
+            f"{need.rows:,}",
+            units.format_count(need.disk_bytes, "B"),
+            units.format_roughly(need.seconds),
+        ]
         for name, need in needs.items()
     ]
     total = units.format_roughly(sum(need.seconds for need in needs.values()))

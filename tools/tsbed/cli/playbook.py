@@ -11,7 +11,10 @@ from tsbed import paths
 def command(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
     """Return the command line and the environment that run site.yml."""
     program = [sys.executable, "-m", "ansible.cli.playbook", str(paths.TREE / "site.yml")]
-    environment = {"ANSIBLE_CONFIG": str(paths.TREE / "ansible.cfg"), "PYTHONDONTWRITEBYTECODE": "1"}
+    environment = {
+        "ANSIBLE_CONFIG": str(paths.TREE / "ansible.cfg"),
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
     return [*program, *arguments], {**environment, **os.environ}
 
 

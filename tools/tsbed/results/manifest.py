@@ -32,7 +32,9 @@ def read(run: Path) -> Manifest:
     except OSError as error:
         raise TsbedError(f"{run} is not a run folder: {NAME}: {error.strerror}.") from None
     except (ValueError, TypeError, KeyError):
-        raise TsbedError(f"{run / NAME} is damaged: it is not JSON with a format_version.") from None
+        raise TsbedError(
+            f"{run / NAME} is damaged: it is not JSON with a format_version."
+        ) from None
     if version > FORMAT_VERSION:
         raise TsbedError(
             f"{run} has format {version}, which is newer than this tsbed reads "

@@ -11,7 +11,7 @@ from typing import Any
 from tsbed import schedule, units
 from tsbed.errors import TsbedError
 from tsbed.plan import Plan, given, make_plan
-from tsbed.results import files, manifest, summary
+from tsbed.results import differences, files, manifest, summary
 from tsbed.results.turn import WORK, Turn
 from tsbed.workload.schema import check_name
 
@@ -40,19 +40,8 @@ def location(variables: Mapping[str, Any]) -> tuple[Path, Path | None]:
     return results_dir, results_dir / run_id if run_id else None
 
 
-def first_difference(old: object, new: object, name: str = "") -> str | None:
-    """Name the first place where two JSON values differ."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        keys = sorted(old | new, key=lambda key: key != "resolved")
-        pairs = [(f"{name}.{key}".lstrip("."), old.get(key), new.get(key)) for key in keys]
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        pairs = [(f"{name}[{i}]", *pair) for i, pair in enumerate(zip(old, new, strict=True))]
-    elif old == new:
-        return None
-    else:
-        plain = not any(isinstance(value, dict | list) for value in (old, new))
-        return f"{name} was {old} and is now {new}" if plain else f"{name} has changed"
-    return next(filter(None, (first_difference(a, b, place) for place, a, b in pairs)), None)
+def _first_change(old: Mapping[str, Any], new: Mapping[str, Any], name: str = "") -> str | None:
+    return next(differences.changes({key: old[key] for key in new}, new, name), None)
 
 
 def _resumed(folder: Path | None, variables: Mapping[str, Any]) -> tuple[dict[str, Any], Plan]:
@@ -63,8 +52,7 @@ def _resumed(folder: Path | None, variables: Mapping[str, Any]) -> tuple[dict[st
     filled = {name: earlier["variables"].get(name) for name in (*CHOICES, "tsbed_variants")}
     filled |= {name: value for name, value in variables.items() if value not in (None, "", {})}
     plan = make_plan(filled)
-    substance = plan.substance()
-    if difference := first_difference({key: earlier[key] for key in substance}, substance):
+    if difference := _first_change(earlier, plan.substance()):
         raise TsbedError(
             f"{folder} cannot be resumed with a changed workload or target: {difference}. "
             "Undo the change, or start a new run."
@@ -104,10 +92,12 @@ def _new_folder(wish: Request) -> Path:
     return folder
 
 
-def _check_same_servers(folder: Path, earlier: manifest.Manifest, servers: Mapping[str, Any]) -> None:
+def _check_same_servers(
+    folder: Path, earlier: manifest.Manifest, servers: Mapping[str, Any]
+) -> None:
     for name, server in servers.items():
-        old = {key: earlier["servers"][name][key] for key in ("settings", "packages")}
-        if difference := first_difference(old, {key: server[key] for key in old}, name):
+        now = {key: server[key] for key in ("settings", "packages")}
+        if difference := _first_change(earlier["servers"][name], now, name):
             raise TsbedError(
                 f"{folder} cannot be resumed on a changed server: {difference}. Start a new run."
             )
@@ -154,7 +144,9 @@ def open_run(wish: Request, testbed: Mapping[str, Any]) -> tuple[Path, list[Turn
     statuses = {key: result["status"] for key, (_, result) in summary.results(folder).items()}
     finished = {key for key, status in statuses.items() if status != "failed"}
     if again := len(statuses) - len(finished):
-        manifest.warn(folder, f"{again} failed points were run again on resume; their folders remain.")
+        manifest.warn(
+            folder, f"{again} failed points were run again on resume; their folders remain."
+        )
     turns = [Turn.planned(folder, jobs) for jobs in schedule.turns(wish.plan, finished)]
     return folder, turns, unclosed
 

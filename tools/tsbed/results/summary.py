@@ -26,7 +26,10 @@ COLUMNS: dict[str, Callable[[str], object]] = {
     "operation": str,
     **dict.fromkeys(["clients", "batch_size", "sensors", "rows"], _whole),
     **dict.fromkeys(["seconds", "rows_per_s"], float),
-    **{f"latency_{name}_ms": float for name in ("min", "mean", "p50", "p95", "p99", "max", "stddev")},
+    **{
+        f"latency_{name}_ms": float
+        for name in ("min", "mean", "p50", "p95", "p99", "max", "stddev")
+    },
     "errors": _whole,
     "status": str,
     "operations": _whole,
@@ -55,7 +58,8 @@ def turn_of(folder: Path) -> Path:
 def results(run: Path) -> dict[Key, tuple[Path, point.Result]]:
     """Return the folder and result of each point. Of a point that was run again, the latest."""
     found = [
-        (path.parent, files.read_json(path)) for path in run.glob(f"*/*/points/*/*/*/{point.RESULT}")
+        (path.parent, files.read_json(path))
+        for path in run.glob(f"*/*/points/*/*/*/{point.RESULT}")
     ]
     found.sort(key=lambda pair: pair[1]["finished_us"])
     return {tuple(result[name] for name in KEY): (folder, result) for folder, result in found}
@@ -70,7 +74,9 @@ def cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
     text = str(value)
-    return f"'{text}" if isinstance(value, str) and text.lstrip().startswith(tuple("=+-@")) else text
+    return (
+        f"'{text}" if isinstance(value, str) and text.lstrip().startswith(tuple("=+-@")) else text
+    )
 
 
 def rebuild(run: Path) -> None:
@@ -93,7 +99,9 @@ def rebuild(run: Path) -> None:
     for key in sorted(found, key=lambda k: (k[4], order[k[1], k[0], k[2], k[3]])):
         folder, result = found[key]
         name = folder.relative_to(run).as_posix()
-        common = dict(zip(KEY, key, strict=True), folder=name) | counters[turn_of(folder)].get(name, {})
+        common = dict(zip(KEY, key, strict=True), folder=name) | counters[turn_of(folder)].get(
+            name, {}
+        )
         for row in result["summary"]:
             writer.writerow(cell((common | row).get(column)) for column in COLUMNS)
     files.write_text(run / NAME, text.getvalue())

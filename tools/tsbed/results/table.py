@@ -59,17 +59,28 @@ def _size(rows: list[summary.Row]) -> str:
     if not loads:
         return ""
     most = max(row["table_rows"] for row in loads)
-    return units.format_figure(median(r["size_bytes"] / most for r in loads if r["table_rows"] == most))
+    return units.format_figure(
+        median(r["size_bytes"] / most for r in loads if r["table_rows"] == most)
+    )
 
 
 def _figures(described: Manifest, rows: list[summary.Row]) -> Table:
     targets = list(described["variants"])
-    cells: dict[tuple[str, ...], dict[str, list[summary.Row]]] = defaultdict(lambda: defaultdict(list))
+    cells: dict[tuple[str, ...], dict[str, list[summary.Row]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for row in rows:
-        step = f"{row['workload']}/{row['step']}" if len(described["workloads"]) > 1 else row["step"]
+        step = (
+            f"{row['workload']}/{row['step']}" if len(described["workloads"]) > 1 else row["step"]
+        )
         cells[step, row["point"], row["operation"]][row["db"]].append(row)
     lines = [
-        [step, label, "rows/s" if operation == "ingest" else "ms", *(_cell(by_db[db]) for db in targets)]
+        [
+            step,
+            label,
+            "rows/s" if operation == "ingest" else "ms",
+            *(_cell(by_db[db]) for db in targets),
+        ]
         for (step, label, operation), by_db in cells.items()
     ]
     sizes = [_size([row for row in rows if row["db"] == db]) for db in targets]

@@ -79,7 +79,9 @@ class Turn:
 
     def finish(self, position: int) -> point.Result:
         """Put a job's folder in place."""
-        return point.finish(self.jobs[position], self.work / str(position), self.folder_of(position))
+        return point.finish(
+            self.jobs[position], self.work / str(position), self.folder_of(position)
+        )
 
     def accept_settings(self, service: Mapping[str, Any], rows: list[dict[str, str]]) -> None:
         """Record what the live server says. If that is not what was rendered, stop the run."""
@@ -121,7 +123,9 @@ class Turn:
             hosts = record.get("hosts", {})
             offsets = [hosts.get(host, {}).get("clock_offset_us") for host in (server, client)]
             if meter.exists() and None not in offsets:
-                record["counters"] = counters.per_point(meter, self.windows(), offsets[0] - offsets[1])
+                record["counters"] = counters.per_point(
+                    meter, self.windows(), offsets[0] - offsets[1]
+                )
                 counters.thin(meter, self.folder / f"server-{server}.csv")
             record |= {"closed": True, "server": server, "client": client}
         meter.unlink(missing_ok=True)

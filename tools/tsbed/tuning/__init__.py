@@ -1,10 +1,9 @@
 """PostgreSQL settings from a host's facts, for `tsbed tune` and the roles alike."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any
 
 from tsbed.tuning import pgtune, timescaledb_tune
-from tsbed.tuning.machine import Machine, Settings
+from tsbed.tuning.machine import Machine, Settings, Storage
 
 RULES: dict[str, Callable[[Machine], Settings]] = {
     "pgtune": pgtune.recommend,
@@ -24,8 +23,10 @@ _FALLBACKS = {
 
 def for_host(  # noqa: PLR0913
     rules: str,
-    host: Mapping[str, Any],
     *,
+    memory_mb: int,
+    cpus: int,
+    storage: Storage,
     pg_version: int,
     clients: int,
     shared: bool,
@@ -41,10 +42,10 @@ def for_host(  # noqa: PLR0913
     if rules == "none":
         return {"max_connections": str(connections)} if connections > _STOCK_CONNECTIONS else {}
     machine = Machine(
-        memory_mb=host["memory_mb"] * 3 // 4 if shared else host["memory_mb"],
-        cpus=host["cpus"],
+        memory_mb=memory_mb * 3 // 4 if shared else memory_mb,
+        cpus=cpus,
         pg_version=pg_version,
-        storage=host["storage"]["kind"],
+        storage=storage,
         connections=connections,
     )
     settings = {

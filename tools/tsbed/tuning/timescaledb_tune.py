@@ -10,7 +10,9 @@ def _size(kb: float) -> str:
     for unit, smaller, size in [("TB", "GB", 1024 * GB), ("GB", "MB", GB), ("MB", "kB", MB)]:
         if kb >= size:
             amount = kb / size
-            return f"{int(amount * 1024)}{smaller}" if amount % 1 > 0.001 else f"{int(amount)}{unit}"
+            return (
+                f"{int(amount * 1024)}{smaller}" if amount % 1 > 0.001 else f"{int(amount)}{unit}"
+            )
     return f"{max(1, int(kb + 0.5))}kB"
 
 

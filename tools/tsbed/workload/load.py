@@ -106,7 +106,11 @@ def _explain(path: Path, document: Section, detail: ErrorDetails) -> TsbedError:
         if detail["type"] == "missing":
             return TsbedError(f"{where}{_place(document, parents)} lacks '{key}'. Add it.")
         names = [part for part in parents if isinstance(part, str)]
-        known = _MODEL_UNDER[names[-1]].model_fields if names else [*schema.Workload.model_fields, "scales"]
+        known = (
+            _MODEL_UNDER[names[-1]].model_fields
+            if names
+            else [*schema.Workload.model_fields, "scales"]
+        )
         return TsbedError(
             f"{where}unknown key '{key}' in {_place(document, parents)}. {suggest(str(key), known)}"
         )
@@ -117,7 +121,9 @@ def _explain(path: Path, document: Section, detail: ErrorDetails) -> TsbedError:
         word = str(detail["input"])
         remedy = suggest(word, re.findall(r"'(\w+)'", context["expected"]))
         return _fault(path, document, location, f"unknown value '{word}'. {remedy}")
-    expected = {"model_type": "a mapping of keys", "list_type": "a list"}.get(detail["type"], "text")
+    expected = {"model_type": "a mapping of keys", "list_type": "a list"}.get(
+        detail["type"], "text"
+    )
     return _fault(path, document, location, f"expected {expected}.")
 
 

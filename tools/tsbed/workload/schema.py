@@ -275,7 +275,9 @@ class Workload(Model):
         seen = set()
         for index, step in enumerate(self.steps):
             if step.name.lower() in seen:
-                raise FieldError("an earlier step has this name. Rename one.", "steps", index, "name")
+                raise FieldError(
+                    "an earlier step has this name. Rename one.", "steps", index, "name"
+                )
             seen.add(step.name.lower())
         return self
 

@@ -1,0 +1,55 @@
+---
+- name: Check the plan and the hosts
+  hosts: servers:clients
+  become: true
+  gather_facts: false
+  any_errors_fatal: true
+  roles:
+    - role: preflight
+      tags: [always]
+
+- name: Provision every host
+  hosts: servers:clients
+  become: true
+  gather_facts: false
+  any_errors_fatal: true
+  tasks:
+    - name: Create the testbed's user and folders
+      ansible.builtin.import_role:
+        name: testbed
+        tasks_from: base.yml
+    - name: Install the monitors
+      ansible.builtin.import_role:
+        name: glances
+
+- name: Provision the server
+  hosts: servers
+  become: true
+  gather_facts: false
+  any_errors_fatal: true
+  roles:
+    - role: storage
+      tags: [storage]
+  tasks:
+    - name: Prepare what all servers need
+      ansible.builtin.import_role:
+        name: db_service
+        tasks_from: host.yml
+    - name: Provision each target
+      ansible.builtin.include_role:
+        name: "{{ db_service_target.database }}"
+      loop: "{{ __preflight_plan.targets }}"
+      loop_control:
+        loop_var: db_service_target
+        label: "{{ db_service_target.name }}"
+
+- name: Provision the client
+  hosts: clients
+  become: true
+  gather_facts: false
+  any_errors_fatal: true
+  roles:
+    - role: bench_client
+
+- name: Release the hosts
+  ansible.builtin.import_playbook: release.yml

@@ -1,0 +1,60 @@
+"""Takes or releases a host's lease for this playbook. The lease of a dead one does not block."""
+
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+from tsbed import units
+from tsbed.action import Action
+from tsbed.errors import TsbedError
+
+
+def _born(pid: int) -> str | None:
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+    except OSError:
+        return None
+    return None if fields[0] == "Z" else fields[19]
+
+
+def _is_dead(holder: dict[str, Any]) -> bool:
+    """Only the control machine that ran a playbook can tell."""
+    if holder["controller"] != socket.gethostname():
+        return False
+    if holder["born"] is not None:
+        return bool(_born(holder["pid"]) != holder["born"])
+    try:  # a control machine without /proc
+        os.kill(holder["pid"], 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+class ActionModule(Action):
+    """Arguments: the module's `state` and `state_dir`; `run_id`, to name us by; `take_over`."""
+
+    def perform(self, args: dict[str, Any]) -> dict[str, Any]:
+        """Call the module, and once more if a dead run is in the way."""
+        pid = os.getppid()
+        us = {
+            "controller": socket.gethostname(),
+            "pid": pid,
+            "born": _born(pid),
+            "run": args["run_id"],
+        }
+        call = {"state": args["state"], "state_dir": args["state_dir"], "holder": us}
+        result = self.module("tsbed_lease", call)
+        holder = result.get("holder")
+        if args["state"] != "held":
+            return result
+        if holder and (_is_dead(holder) or units.parse_flag(args["take_over"])):
+            holder = self.module("tsbed_lease", call | {"replace": holder})["holder"]
+        if holder:
+            name = f"run {holder['run']}" if holder["run"] else "run"
+            raise TsbedError(
+                f"This host is in use by another {name}: process {holder['pid']} on "
+                f"{holder['controller']}. Wait for it to end; if it has, add "
+                "-e testbed_take_over=true."
+            )
+        return {}

@@ -1,0 +1,62 @@
+"""Drives the module of this name, measures the host's clock, and puts its logs in the turn."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from tsbed.action import Action
+from tsbed.results import files, manifest, summary
+from tsbed.results.turn import Turn
+
+CLOCK_PROBES = 5
+
+
+class ActionModule(Action):
+    """Arguments: the module's, and `run`, `turn` and the host's `boot_id`."""
+
+    def _clock_offset_us(self, boot_id: str) -> int:
+        """Return the host's clock less ours, from the quickest of a few round trips."""
+        ours = Path("/proc/sys/kernel/random/boot_id")
+        if ours.exists() and ours.read_text().strip() == boot_id:
+            return 0
+        probes = []
+        for _ in range(CLOCK_PROBES):
+            sent = time.time_ns()
+            theirs = int(self.shell("date +%s%N").split()[-1])
+            received = time.time_ns()
+            # Most of a round trip goes into starting the command, before the clock is read.
+            probes.append((received - sent, theirs - received))
+        return min(probes)[1] // 1000
+
+    def _collect(self, turn: Turn, args: dict[str, Any]) -> None:
+        host = args["host"]
+        hosts = files.read_json(turn.folder / summary.TURN).get("hosts", {})
+        offsets = [facts.get("clock_offset_us", 0) for facts in hosts.values()]
+        ends = [end for windows in turn.windows().values() for _, end in windows]
+        until_us = max(ends, default=0) + max(offsets, default=0) - min(offsets, default=0)
+        result = self.module("tsbed_monitor", args | {"until_us": until_us})
+        if "bundle" not in result:
+            return
+        self.unpack(result["bundle"], turn.folder)
+        turn.note_host(host, neighbours=result["neighbours"])
+        warnings = [
+            f"{name}, which tsbed did not start, was busy on {host} while {turn.db} ran."
+            for name in result["neighbours"]
+        ]
+        if not result["glances_ran_to_the_end"]:
+            warnings.append(
+                f"Glances ended early on {host}: {turn.name} may have a gap in its log."
+            )
+        manifest.warn(turn.run, *warnings)
+
+    def perform(self, args: dict[str, Any]) -> dict[str, Any]:
+        """Carry out a state."""
+        turn = Turn(Path(args.pop("run")), args.pop("turn"))
+        boot_id = args.pop("boot_id")
+        if args["state"] == "collected":
+            self._collect(turn, args)
+            return {}
+        self.module("tsbed_monitor", args)
+        if args["state"] == "started":
+            turn.note_host(args["host"], clock_offset_us=self._clock_offset_us(boot_id))
+        return {}

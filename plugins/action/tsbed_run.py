@@ -1,0 +1,62 @@
+"""Opens the run folder and returns the turns to do, or closes it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tsbed import catalogue, testbed
+from tsbed.action import Action
+from tsbed.results import manifest, run
+from tsbed.results.turn import Turn
+
+ROLE_PREFIXES = ("bench", "db_service", "debian_root", "glances", "storage", "testbed")
+
+
+def _outline(turn: Turn, place: str) -> dict[str, Any]:
+    """Return no more of a turn than the tasks loop over; the rest stays in the run folder."""
+    return {
+        "name": turn.name,
+        "db": turn.db,
+        "place": place,
+        "slices": [
+            {"job": position, "slice": index, "cold": job.cold}
+            for position, job in enumerate(turn.jobs)
+            for index in range(job.slices)
+        ],
+    }
+
+
+class ActionModule(Action):
+    """Arguments: `state` open, with `variables`, `server` and `client`; or closed, with `run`."""
+
+    _requires_connection = False
+
+    def _role_variables(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        prefixes = tuple(f"{name}_" for name in (*ROLE_PREFIXES, *catalogue.databases()))
+        return {name: values[name] for name in values if name.startswith(prefixes)}
+
+    def perform(self, args: dict[str, Any]) -> dict[str, Any]:
+        """Open or close."""
+        if args["state"] == "closed":
+            run.close_run(Path(args["run"]))
+            return {}
+        wish = run.request(args["variables"])
+        hosts = {
+            name: self.variables["hostvars"][name] for name in (args["server"], args["client"])
+        }
+        facts = {name: values["ansible_facts"]["tsbed_host"] for name, values in hosts.items()}
+        described = testbed.describe(wish.plan, facts, args["server"], args["client"])
+        described["variables"] = dict(args["role_variables"])
+        for values in hosts.values():
+            described["variables"] |= self._role_variables(values)
+        folder, turns, unclosed = run.open_run(wish, described)
+        self.show(f"Results go to {folder}")
+        return {
+            "changed": True,
+            "folder": str(folder),
+            "uid": manifest.read(folder)["uid"],
+            "keep_data": wish.keep_data,
+            "resumed": wish.resume,
+            "turns": [_outline(turn, f"{i + 1} of {len(turns)}") for i, turn in enumerate(turns)],
+            "unclosed": [{"name": turn.name, "db": turn.db} for turn in unclosed],
+        }

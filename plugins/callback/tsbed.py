@@ -1,0 +1,103 @@
+"""Ansible's default output, cut down to what a person waiting for a benchmark needs."""
+
+from typing import Any
+
+from ansible import constants
+from ansible.plugins.callback.default import CallbackModule as Default
+
+DOCUMENTATION = """
+name: tsbed
+type: stdout
+short_description: A line for each change, the benchmark's own progress, and its table last
+description:
+  - A task tagged C(slow) is announced when it starts.
+  - A task tagged C(self_reporting) prints no line for a change.
+  - A task tagged C(rescued) leaves its failure to the rescue to report.
+  - With C(-v) this is the default output.
+extends_documentation_fragment:
+  - default_callback
+  - result_format_callback
+"""
+
+Result = Any
+
+
+class CallbackModule(Default):  # type: ignore[misc]
+    """Ansible's entry point."""
+
+    CALLBACK_VERSION = 2.0
+    CALLBACK_TYPE = "stdout"
+    CALLBACK_NAME = "tsbed"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._brief = self._display.verbosity == 0
+        self._closing = ""
+
+    def _print_task_banner(self, task: Any) -> None:  # noqa: ANN401
+        if not self._brief:
+            super()._print_task_banner(task)
+
+    def _line(self, result: Result, word: str, color: str) -> None:
+        name = result.task.get_name(include_role_fqcn=False)
+        self._display.display(f"{word}: [{result.host.get_name()}] {name}", color=color)
+
+    def v2_playbook_on_play_start(self, play: Any) -> None:  # noqa: ANN401
+        """Name the play, without a banner."""
+        if self._brief:
+            self._play = play
+            self._display.display(f"== {play.get_name()}")
+        else:
+            super().v2_playbook_on_play_start(play)
+
+    def v2_runner_on_start(self, host: Any, task: Any) -> None:  # noqa: ANN401
+        """Announce a task that takes long."""
+        if self._brief and "slow" in task.tags:
+            self._display.display(f"working: [{host.get_name()}] {task.get_name()}")
+
+    def v2_playbook_on_include(self, included_file: Any) -> None:  # noqa: ANN401
+        """Say nothing of includes."""
+        if not self._brief:
+            super().v2_playbook_on_include(included_file)
+
+    def v2_runner_item_on_ok(self, result: Result) -> None:
+        """Leave a loop to its task's line."""
+        if not self._brief:
+            super().v2_runner_item_on_ok(result)
+
+    def v2_runner_item_on_failed(self, result: Result) -> None:
+        """Leave a loop to its task's line."""
+        if not self._brief:
+            super().v2_runner_item_on_failed(result)
+
+    def v2_runner_on_ok(self, result: Result) -> None:
+        """Name a change."""
+        self._closing = result.result.get("closing", self._closing)
+        if not self._brief or result.task.action in constants._ACTION_DEBUG:
+            super().v2_runner_on_ok(result)
+        elif result.is_changed() and "self_reporting" not in result.task.tags:
+            self._line(result, "changed", constants.COLOR_CHANGED)
+
+    def v2_runner_on_failed(self, result: Result, ignore_errors: bool = False) -> None:  # noqa: FBT001, FBT002
+        """Give the cause, without a dump of the result."""
+        self._closing = result.result.get("closing", self._closing)
+        if not self._brief:
+            super().v2_runner_on_failed(result, ignore_errors)
+            return
+        if "rescued" in result.task.tags:
+            return
+        self._line(result, "failed", constants.COLOR_ERROR)
+        parts = [result.result, *(r for r in result.result.get("results", []) if r.get("failed"))]
+        for part in parts:
+            for key in ("msg", "censored", "stderr", "module_stderr"):
+                if text := str(part.get(key) or "").strip():
+                    self._display.display(text, color=constants.COLOR_ERROR)
+
+    def v2_playbook_on_no_hosts_remaining(self) -> None:
+        """Leave that to the recap."""
+
+    def v2_playbook_on_stats(self, stats: Any) -> None:  # noqa: ANN401
+        """End with the comparison."""
+        super().v2_playbook_on_stats(stats)
+        if self._closing:
+            self._display.display(self._closing)

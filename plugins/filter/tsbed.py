@@ -1,0 +1,34 @@
+"""Filters that hand arithmetic and decisions to the Python package."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+
+from tsbed import cores, paths, testbed, tuning
+from tsbed.errors import TsbedError
+
+
+def _filter(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*args: object, **kwargs: object) -> object:
+        try:
+            return function(*args, **kwargs)
+        except TsbedError as error:
+            raise AnsibleFilterError(str(error)) from None
+
+    return call
+
+
+class FilterModule:
+    """Ansible's entry point."""
+
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        """Return the filters by name."""
+        return {
+            "tsbed_cores": _filter(cores.split),
+            "tsbed_sections": _filter(testbed.sections),
+            "tsbed_source_digest": _filter(paths.source_digest),
+            "tsbed_tune": _filter(tuning.for_host),
+        }

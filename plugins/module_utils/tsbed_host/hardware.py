@@ -1,0 +1,106 @@
+"""What a host is made of, within the limits of the cgroup that we run in."""
+
+import math
+import os
+import platform
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+CGROUPS = Path("/sys/fs/cgroup")
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text().strip()
+    except OSError:
+        return ""
+
+
+def _fields(path: str) -> dict[str, str]:
+    pairs = (line.partition(":") for line in _text(Path(path)).splitlines())
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def _own_cgroups(controller: str) -> Iterator[Path]:
+    """Yield our cgroup and its ancestors, in version 1 and 2: any of them may set a limit."""
+    for line in _text(Path("/proc/self/cgroup")).splitlines():
+        _, controllers, name = line.split(":", 2)
+        if not controllers or controller in controllers.split(","):
+            relative = Path(name.lstrip("/"))
+            yield from (CGROUPS / controllers / part for part in [relative, *relative.parents])
+
+
+def _memory_mb() -> int:
+    limits = [int(_fields("/proc/meminfo")["MemTotal"].split()[0]) * 1024]
+    for group in _own_cgroups("memory"):
+        texts = (_text(group / name) for name in ("memory.max", "memory.limit_in_bytes"))
+        limits += [int(text) for text in texts if text.isdigit()]
+    return min(limits) >> 20
+
+
+def _cpus() -> int:
+    limits = [len(os.sched_getaffinity(0))]
+    for group in _own_cgroups("cpu"):
+        old = [_text(group / "cpu.cfs_quota_us"), _text(group / "cpu.cfs_period_us")]
+        quota, period = _text(group / "cpu.max").split() or old
+        if quota.isdigit():
+            limits.append(math.ceil(int(quota) / int(period)))
+    return min(limits)
+
+
+def _cores() -> list[list[int]]:
+    cores: dict[str, list[int]] = {}
+    for cpu in sorted(os.sched_getaffinity(0)):
+        siblings = _text(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"))
+        cores.setdefault(siblings or str(cpu), []).append(cpu)
+    return list(cores.values())
+
+
+def machine() -> dict[str, Any]:
+    """Return the system, the processor and the memory."""
+    processor = _fields("/proc/cpuinfo")
+    links = {path.parent.name: _text(path) for path in Path("/sys/class/net").glob("*/speed")}
+    return {
+        "system": platform.freedesktop_os_release().get("PRETTY_NAME"),
+        "kernel": platform.release(),
+        "architecture": platform.machine(),
+        "processor": processor.get("model name", platform.machine()),
+        "avx2": "avx2" in processor.get("flags", "").split(),
+        "virtual": "hypervisor" in processor.get("flags", "").split(),
+        "cpus": _cpus(),
+        "cores": _cores(),
+        "memory_mb": _memory_mb(),
+        "swap_mb": int(_fields("/proc/meminfo")["SwapTotal"].split()[0]) >> 10,
+        "link_mbit": {name: int(speed) for name, speed in links.items() if speed.isdigit()},
+        "systemd": Path("/run/systemd/system").is_dir(),
+    }
+
+
+def _disk(device: int) -> tuple[str | None, str]:
+    """Return the name of the disk that holds a file system, and pgtune's word for its kind."""
+    block = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}").resolve()
+    if not block.exists():
+        return None, "ssd"
+    disk = block.parent if (block / "partition").exists() else block
+    if _text(disk / "queue/rotational") == "1":
+        return disk.name, "hdd"
+    return disk.name, "nvme" if disk.name.startswith("nvme") else "ssd"
+
+
+def place(path: Path) -> dict[str, Any]:
+    """Describe the file system that holds a path, or would hold it."""
+    existing = next(folder for folder in [path, *path.parents] if folder.exists())
+    device, space = existing.stat().st_dev, os.statvfs(existing)
+    mounts = [line.split() for line in _text(Path("/proc/self/mountinfo")).splitlines()]
+    kinds = {fields[2]: fields[fields.index("-") + 1] for fields in mounts}
+    disk, kind = _disk(device)
+    return {
+        "path": str(path),
+        "exists": path.exists(),
+        "device": device,
+        "disk": disk,
+        "kind": kind,
+        "filesystem": kinds.get(f"{os.major(device)}:{os.minor(device)}"),
+        "free_bytes": space.f_bavail * space.f_frsize,
+    }

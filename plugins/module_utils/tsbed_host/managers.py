@@ -1,0 +1,110 @@
+"""What keeps a server running: systemd, or supervisord on a host without it."""
+
+import signal
+import subprocess
+from pathlib import Path
+from typing import Any, Protocol
+
+from ansible.module_utils.tsbed_host import HostError, processes
+from ansible.module_utils.tsbed_host.detached import Detached
+
+
+class Manager(Protocol):
+    """Starts and stops one server. Neither call waits for it."""
+
+    def start(self) -> None:
+        """Ask for the server to start."""
+
+    def active(self) -> bool:
+        """Tell whether it runs, or is about to."""
+
+    def server(self) -> processes.Process | None:
+        """Return the server's first process."""
+
+    def ask_to_stop(self) -> None:
+        """Send the server its stop signal."""
+
+    def clean_up(self) -> None:
+        """End what is left of the manager's own, once the server is gone."""
+
+
+class Systemd:
+    """A unit of ours, which is never enabled."""
+
+    def __init__(self, unit: str) -> None:
+        self.unit = unit
+
+    def _call(self, *arguments: str) -> str:
+        done = subprocess.run(
+            ["systemctl", *arguments, self.unit], capture_output=True, text=True, check=False
+        )
+        if done.returncode:
+            raise HostError(f"systemctl {arguments[0]} {self.unit}: {done.stderr.strip()}")
+        return done.stdout.strip()
+
+    def _state(self) -> str:
+        return self._call("show", "--value", "--property=ActiveState")
+
+    def start(self) -> None:
+        """Start the unit."""
+        self._call("start")
+
+    def active(self) -> bool:
+        """Tell whether the unit has processes."""
+        return self._state() not in {"inactive", "failed"}
+
+    def server(self) -> processes.Process | None:
+        """Return the unit's main process."""
+        return processes.read(int(self._call("show", "--value", "--property=MainPID")))
+
+    def ask_to_stop(self) -> None:
+        """Queue the unit's stop."""
+        self._call("stop", "--no-block")
+
+    def clean_up(self) -> None:
+        """Wait for the stop, and leave no failed unit behind."""
+        self._call("stop")
+        if self._state() == "failed":
+            self._call("reset-failed")
+
+
+class Supervisor:
+    """A supervisord for this server alone, so that nothing stays once the server has stopped."""
+
+    def __init__(self, state_dir: Path, service: dict[str, Any]) -> None:
+        self.daemon = Detached(state_dir, f"server-{service['name']}")
+        self.command = service["manager"]["command"]
+        self.log = Path(service["folder"], "supervisord.log")
+        self.stop_signal = signal.Signals[f"SIG{service['stop_signal']}"]
+
+    def start(self) -> None:
+        """Start supervisord, which starts the server."""
+        self.log.unlink(missing_ok=True)
+        self.daemon.start(self.command, self.log)
+
+    def active(self) -> bool:
+        """Tell whether supervisord runs and has not seen the server end."""
+        return self.daemon.process() is not None and " exited: " not in self.log.read_text()
+
+    def server(self) -> processes.Process | None:
+        """Return supervisord's one child."""
+        daemon = self.daemon.process()
+        children = [p for p in processes.everything() if daemon and p.parent == daemon.pid]
+        return children[0] if children else None
+
+    def ask_to_stop(self) -> None:
+        """Signal both: supervisord alone would pass the signal on up to a second later."""
+        server, daemon = self.server(), self.daemon.process()
+        processes.send([daemon] if daemon else [], signal.SIGTERM)
+        processes.send([server] if server else [], self.stop_signal)
+
+    def clean_up(self) -> None:
+        """See supervisord gone."""
+        self.daemon.stop()
+
+
+def manager_of(state_dir: Path, service: dict[str, Any]) -> Manager:
+    """Return the manager that a service was provisioned for."""
+    if service["manager"]["kind"] == "systemd":
+        return Systemd(service["manager"]["unit"])
+    return Supervisor(state_dir, service)

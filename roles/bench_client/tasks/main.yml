@@ -1,0 +1,35 @@
+---
+- name: Install the compiler and the drivers' libraries
+  ansible.builtin.import_role:
+    name: testbed
+    tasks_from: packages.yml
+  vars:
+    testbed_packages: >-
+      {{ ['gcc', 'libc6-dev', 'make', 'pkg-config', 'libjansson-dev']
+         + __preflight_plan.client_packages }}
+
+- name: Look for a build of these sources
+  ansible.builtin.stat:
+    path: "{{ __bench_client_program }}"
+    get_checksum: false
+    get_mime: false
+    get_attributes: false
+  register: __bench_client_built
+
+- name: Build tsbench
+  ansible.builtin.include_tasks: build.yml
+  when: not __bench_client_built.stat.exists
+
+- name: Give the client the password
+  ansible.builtin.copy:
+    content: "{{ hostvars[testbed_server].__db_service_password.content | b64decode }}"
+    dest: "{{ testbed_password_file }}"
+    group: "{{ testbed_user }}"
+    mode: "0440"
+  no_log: true
+
+- name: Describe the client
+  ansible.builtin.copy:
+    content: "{{ __bench_client_description | to_nice_json }}\n"
+    dest: "{{ testbed_state_dir }}/client.json"
+    mode: "0644"

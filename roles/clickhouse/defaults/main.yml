@@ -1,0 +1,3 @@
+---
+clickhouse_port: 19000
+clickhouse_http_port: 18123

@@ -1,0 +1,26 @@
+---
+- name: Refuse a processor that the build cannot run on
+  ansible.builtin.assert:
+    that: ansible_facts.tsbed_host.avx2 or ansible_facts.tsbed_host.architecture != 'x86_64'
+    fail_msg: This build of ClickHouse needs AVX2. Leave it out of `db`, or use another machine.
+
+- name: Install ClickHouse
+  ansible.builtin.import_role:
+    name: testbed
+    tasks_from: python.yml
+  vars:
+    testbed_python_packages: ["chdb-core=={{ __clickhouse_version }}"]
+  tags: [slow]
+
+- name: Install ClickHouse's launcher
+  ansible.builtin.copy:
+    src: launcher.py
+    dest: "{{ __clickhouse_launcher }}"
+    mode: "0644"
+
+- name: Define the service
+  ansible.builtin.import_role:
+    name: db_service
+    tasks_from: define.yml
+  vars:
+    db_service_spec: "{{ __clickhouse_service }}"

@@ -1,0 +1,72 @@
+---
+# For the database's role, which gets `db_service_target` from the playbook.
+db_service_dir: "{{ testbed_state_dir }}/targets/{{ db_service_target.name }}"
+db_service_config_dir: "{{ db_service_dir }}/config"
+db_service_run_dir: "{{ db_service_dir }}/run"
+db_service_data_dir: "{{ [storage_mount, db_service_target.name, 'data'] | path_join }}"
+db_service_schema: "{{ db_service_target.schema }}"
+db_service_user: tsbed
+db_service_database: tsbed
+db_service_password: "{{ __db_service_password.content | b64decode | trim }}"
+db_service_address: >-
+  {{ bench_address or ('127.0.0.1' if testbed_on_loopback
+                       else ansible_host | default(inventory_hostname)) }}
+db_service_url_host: >-
+  {{ '[' ~ db_service_address ~ ']' if ':' in db_service_address else db_service_address }}
+# Who may log in: the client, and the server's own host while it is set up.
+db_service_admitted: >-
+  {{ [db_service_address] if testbed_on_loopback
+     else [db_service_address,
+           hostvars[testbed_client].bench_address | default(none)
+           or hostvars[testbed_client].ansible_host | default(testbed_client)] | unique }}
+# A variant's settings go over the role's, and its null takes one away.
+db_service_settings: >-
+  {{ db_service_spec.settings | combine(db_service_target.settings)
+     | dict2items | rejectattr('value', 'none') | items2dict }}
+db_service_all_settings: "{{ db_service_settings | combine(db_service_spec.fixed_settings) }}"
+
+__db_service_unit: tsbed-{{ db_service_target.name | replace('@', ':') }}.service
+__db_service_log: "{{ db_service_dir }}/server.log"
+__db_service_managers:
+  systemd:
+    kind: systemd
+    unit: "{{ __db_service_unit }}"
+  supervisor:
+    kind: supervisor
+    command: ["{{ testbed_venv }}/bin/supervisord", -c, "{{ db_service_dir }}/supervisord.conf"]
+__db_service_manager: "{{ 'systemd' if ansible_facts.tsbed_host.systemd else 'supervisor' }}"
+
+# service.json: all that the benchmark needs to know, so that it needs no database's role.
+__db_service_description:
+  name: "{{ db_service_target.name }}"
+  database: "{{ db_service_target.database }}"
+  source: "{{ db_service_target.source }}"
+  version: "{{ db_service_target.version }}"
+  target: "{{ db_service_target }}"
+  build: "{{ db_service_spec.build }}"
+  packages: "{{ db_service_spec.packages }}"
+  user: "{{ testbed_user }}"
+  cpus: "{{ testbed_cpus.server }}"
+  folder: "{{ db_service_dir }}"
+  data_dir: "{{ db_service_data_dir }}"
+  log: "{{ __db_service_log }}"
+  configs: "{{ [db_service_config_dir] | product(db_service_spec.configs) | map('path_join') }}"
+  password_file: "{{ testbed_password_file }}"
+  seed_inputs: ["{{ db_service_spec.packages }}", "{{ db_service_spec.statements.reset }}"]
+  manager: "{{ __db_service_managers[__db_service_manager] }}"
+  ports: "{{ db_service_spec.ports }}"
+  ready: "{{ db_service_spec.ready }}"
+  stop_signal: "{{ db_service_spec.stop_signal }}"
+  start_seconds: "{{ db_service_start_seconds | int }}"
+  stop_seconds: "{{ db_service_stop_seconds | int }}"
+  settings: "{{ db_service_settings }}"
+  fixed_settings: "{{ db_service_spec.fixed_settings }}"
+  readback: "{{ db_service_spec.readback }}"
+  connection:
+    driver: "{{ db_service_spec.driver }}"
+    options: "{{ db_service_spec.driver_options | default({}) }}"
+    host: "{{ db_service_address }}"
+    port: "{{ db_service_spec.ports[0][1] }}"
+    user: "{{ db_service_user }}"
+    database: "{{ db_service_database }}"
+    statements: "{{ db_service_spec.statements }}"

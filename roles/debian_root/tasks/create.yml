@@ -1,0 +1,55 @@
+---
+- name: Install mmdebstrap
+  ansible.builtin.import_role:
+    name: testbed
+    tasks_from: packages.yml
+  vars:
+    testbed_packages: [mmdebstrap, debian-archive-keyring]
+
+# The root's user ids collide with the host's, and it has setuid programs: only root may go in.
+- name: Create the folder for roots
+  ansible.builtin.file:
+    path: "{{ debian_root_dir | dirname }}"
+    state: directory
+    mode: "0700"
+
+- name: Remove a root that was cut off half way
+  ansible.builtin.command:
+    argv: [rm, -rf, --one-file-system, "{{ debian_root_dir }}.part"]
+    removes: "{{ debian_root_dir }}.part"
+
+- name: Download a minimal Debian {{ debian_root_suite }}
+  ansible.builtin.command:
+    argv: "{{ __debian_root_command + [debian_root_mirror] | select | list }}"
+  vars:
+    __debian_root_command:
+      - unshare
+      - --mount
+      - --propagation=private
+      - mmdebstrap
+      - --variant=apt
+      - --format=directory
+      - --keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+      - "{{ debian_root_suite }}"
+      - "{{ debian_root_dir }}.part"
+  changed_when: true
+  tags: [slow]
+
+- name: Keep the root's packages from starting services
+  ansible.builtin.copy:
+    content: |
+      #!/bin/sh
+      exit 101
+    dest: "{{ debian_root_dir }}.part/usr/sbin/policy-rc.d"
+    mode: "0755"
+
+# A server may look its own user up. Packages then choose other ids for theirs.
+- name: Name our user inside the root
+  ansible.builtin.lineinfile:
+    path: "{{ debian_root_dir }}.part/etc/passwd"
+    line: "{{ testbed_user }}:x:{{ debian_root_owner }}::/nonexistent:/usr/sbin/nologin"
+
+- name: Put the root in place
+  ansible.builtin.command:
+    argv: [mv, --no-target-directory, "{{ debian_root_dir }}.part", "{{ debian_root_dir }}"]
+    creates: "{{ debian_root_dir }}"

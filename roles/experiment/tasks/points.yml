@@ -1,0 +1,44 @@
+---
+# Glances takes seconds to its first row, so it starts first and is waited for last.
+- name: Start the monitors
+  ansible.builtin.import_role:
+    name: glances
+    tasks_from: watch.yml
+  vars:
+    glances_state: started
+
+- name: Give the server a fresh data folder, or the one that was kept
+  tsbed_data:
+    name: "{{ experiment_turn.db }}"
+    state: restored
+    reuse: "{{ __experiment_run.resumed }}"
+    state_dir: "{{ testbed_state_dir }}"
+  delegate_to: "{{ testbed_server }}"
+
+- name: Start the server, alone
+  tsbed_service:
+    name: "{{ experiment_turn.db }}"
+    state: started
+    state_dir: "{{ testbed_state_dir }}"
+  delegate_to: "{{ testbed_server }}"
+
+- name: Read the settings back
+  tsbed_tsbench:
+    turn: "{{ __experiment_context }}"
+  register: __experiment_point
+
+- name: Wait for the monitors
+  ansible.builtin.import_role:
+    name: glances
+    tasks_from: watch.yml
+  vars:
+    glances_state: sampling
+
+- name: Run each point
+  ansible.builtin.include_tasks:
+    file: point.yml
+    apply:
+      tags: [rescued]
+  loop: "{{ experiment_turn.slices }}"
+  loop_control:
+    loop_var: experiment_slice

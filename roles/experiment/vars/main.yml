@@ -1,0 +1,17 @@
+---
+# On the hosts: a folder for the run, and in it one for the turn.
+__experiment_run_dir: "{{ testbed_state_dir }}/runs/{{ __experiment_run.uid }}"
+__experiment_turn_dir: "{{ __experiment_run_dir }}/{{ experiment_turn.name }}"
+
+__experiment_context:
+  run: "{{ __experiment_run.folder }}"
+  turn: "{{ experiment_turn.name }}"
+  service: "{{ testbed_server_facts.services[experiment_turn.db] }}"
+  client: "{{ testbed_client_facts.client }}"
+  folder: "{{ __experiment_turn_dir }}"
+  state_dir: "{{ testbed_state_dir }}"
+  user: "{{ testbed_user }}"
+
+glances_run: "{{ __experiment_run.folder }}" # noqa: var-naming[no-role-prefix]
+glances_turn: "{{ experiment_turn }}" # noqa: var-naming[no-role-prefix]
+glances_folder: "{{ __experiment_turn_dir }}/monitors" # noqa: var-naming[no-role-prefix]

@@ -1,0 +1,24 @@
+---
+- name: Install the system's packages
+  ansible.builtin.import_tasks: packages.yml
+  vars:
+    testbed_packages: [python3-venv, python3-packaging, util-linux]
+
+- name: Create the unprivileged user
+  ansible.builtin.user:
+    name: "{{ testbed_user }}"
+    comment: tsbed servers and clients
+    system: true
+    home: /nonexistent
+    create_home: false
+    shell: /usr/sbin/nologin
+  register: __testbed_account
+
+- name: Create the testbed's folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    mode: "0755"
+  loop:
+    - "{{ testbed_home }}"
+    - "{{ testbed_state_dir }}"

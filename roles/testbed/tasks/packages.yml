@@ -1,0 +1,11 @@
+---
+# Installs `testbed_packages`, and leaves their versions in `__testbed_installed.versions`.
+# A mirror is asked only when one is missing.
+- name: Look for packages
+  tsbed_packages:
+    names: "{{ testbed_packages }}"
+  register: __testbed_installed
+
+- name: Install what is missing
+  when: __testbed_installed.missing | length > 0
+  ansible.builtin.include_tasks: apt.yml

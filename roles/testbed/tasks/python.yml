@@ -1,0 +1,9 @@
+---
+# Installs `testbed_python_packages`, a complete list of exact versions, into the hosts' environment.
+- name: Install {{ testbed_python_packages | first }}
+  ansible.builtin.pip:
+    name: "{{ testbed_python_packages }}"
+    virtualenv: "{{ testbed_venv }}"
+    virtualenv_command: /usr/bin/python3 -m venv
+    extra_args: --no-deps --no-cache-dir --disable-pip-version-check
+    umask: "0022"

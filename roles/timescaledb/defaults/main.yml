@@ -1,0 +1,2 @@
+---
+timescaledb_port: 15433

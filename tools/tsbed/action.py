@@ -1,0 +1,112 @@
+"""What the action plug-ins share: plain errors, progress lines, and a connection that may drop."""
+
+import base64
+import os
+import shutil
+import sys
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ansible.errors import AnsibleConnectionFailure
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from tsbed.errors import TsbedError
+from tsbed.results import files
+
+RECONNECT_SECONDS = 600
+RECONNECT_PAUSE_SECONDS = 3
+ERASE_LINE = "\r\033[K"
+
+T = TypeVar("T")
+
+
+class Action(ActionBase):  # type: ignore[misc]
+    """An action whose work is `perform`. A TsbedError fails the task with its message alone."""
+
+    _supports_check_mode = False
+    variables: dict[str, Any]
+    _playbook_pid: int
+
+    def perform(self, args: dict[str, Any]) -> dict[str, Any]:
+        """Do the work, and return the task's result."""
+        raise NotImplementedError
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Ansible's entry point."""
+        super().run(tmp, task_vars)
+        self.variables = task_vars or {}
+        self._playbook_pid = os.getppid()
+        try:
+            return self.perform(dict(self._task.args))
+        except (TsbedError, OSError) as error:
+            return {"failed": True, "msg": str(error)}
+
+    def _end_if_orphaned(self) -> None:
+        # A worker outlives `kill -9` of its playbook, and must not write beside a resumed run.
+        if os.getppid() != self._playbook_pid:
+            os._exit(1)
+
+    def persistently(self, call: Callable[[], T]) -> T:
+        """Make a repeatable call to the host, connecting again for a while if that fails."""
+        deadline = time.monotonic() + RECONNECT_SECONDS
+        while True:
+            try:
+                return call()
+            except AnsibleConnectionFailure:
+                if time.monotonic() > deadline:
+                    raise
+                self.show("  The connection is lost; trying again.", passing=True)
+                time.sleep(RECONNECT_PAUSE_SECONDS)
+            finally:
+                self._end_if_orphaned()
+
+    def module(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
+        """Run one of our modules on the task's host."""
+        result: dict[str, Any] = self.persistently(
+            lambda: self._execute_module(name, module_args=dict(args), task_vars=self.variables)
+        )
+        if result.get("failed"):
+            raise TsbedError(f"{result.get('msg')} {result.get('module_stderr', '')}".strip())
+        return result
+
+    def shell(self, command: str) -> str:
+        """Run a command without the cost of a module, and return what it printed."""
+        return str(self.persistently(lambda: self._low_level_execute_command(command))["stdout"])
+
+    def unpack(self, piece: Mapping[str, Any], folder: Path) -> None:
+        """Fetch the rest of an archive that a module packed, and put its files into a folder."""
+        with tempfile.TemporaryFile(dir=files.make_folder(folder)) as archive:
+            archive.write(base64.b64decode(piece["data"]))
+            while offset := piece["next_offset"]:
+                piece = self.module("tsbed_piece", {"archive": piece["archive"], "offset": offset})
+                archive.write(base64.b64decode(piece["data"]))
+            archive.seek(0)
+            with tarfile.open(fileobj=archive) as tar:
+                for member in tar:
+                    path = (folder / member.name).resolve()
+                    if path.is_relative_to(folder.resolve()) and (data := tar.extractfile(member)):
+                        with (files.make_folder(path.parent) / path.name).open("wb") as file:
+                            shutil.copyfileobj(data, file)
+                        files.hand_to_user(path)
+
+    @property
+    def on_terminal(self) -> bool:
+        """Whether the playbook's output is a terminal. A worker's own output never is."""
+        try:
+            return str(Path(f"/proc/{self._playbook_pid}/fd/1").readlink()).startswith(
+                ("/dev/pts/", "/dev/tty")
+            )
+        except OSError:
+            return sys.stdout.isatty()
+
+    def show(self, line: str, *, passing: bool = False) -> None:
+        """Print a line. On a terminal, the next one replaces a passing one."""
+        if self.on_terminal:
+            Display().display(ERASE_LINE + line + "\r" * passing, newline=not passing)
+        else:
+            Display().display(line)

@@ -1,0 +1,62 @@
+"""The provisioned testbed, as a manifest describes it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tsbed.errors import TsbedError
+from tsbed.plan import Plan
+
+_NOT_HARDWARE = {"services", "client", "home", "boot_id", "network_namespace"}
+_OF_A_SERVICE = ("database", "source", "build", "packages", "settings", "fixed_settings", "cpus")
+
+
+def sections(settings: Mapping[str, object]) -> dict[str, dict[str, object]]:
+    """Group settings named `section.key` by section; those without one come first, under ''."""
+    grouped: dict[str, dict[str, object]] = {"": {}}
+    for name, value in sorted(settings.items()):
+        section, _, key = name.rpartition(".")
+        grouped.setdefault(section, {})[key] = value
+    return grouped
+
+
+def _not_provisioned(what: str, host: str) -> TsbedError:
+    return TsbedError(
+        f"{what} on {host} is not provisioned for this run. "
+        "Run playbooks/provision.yml with the same variables, or site.yml."
+    )
+
+
+def describe(
+    plan: Plan, facts: Mapping[str, Mapping[str, Any]], server: str, client: str
+) -> dict[str, Any]:
+    """Return the manifest's `hosts`, `one_machine`, `servers` and `client`."""
+    servers = {}
+    for target in plan.targets:
+        service = facts[server]["services"].get(target["name"])
+        if not service or service["target"] != target:
+            raise _not_provisioned(target["name"], server)
+        servers[target["name"]] = {key: service[key] for key in _OF_A_SERVICE} | {
+            "host": server,
+            "data_dir": service["data_dir"],
+            "statements": service["connection"]["statements"],
+        }
+    if not facts[client]["client"]:
+        raise _not_provisioned("tsbench", client)
+
+    hosts = {}
+    for name, host in facts.items():
+        hosts[name] = {key: value for key, value in host.items() if key not in _NOT_HARDWARE}
+        hosts[name]["roles"] = ["server"] * (name == server) + ["client"] * (name == client)
+        hosts[name]["storage"] = {
+            key: host["storage"][key]
+            for key in ("path", "disk", "kind", "filesystem", "free_bytes")
+        }
+        if name != server:
+            del hosts[name]["storage"]
+    return {
+        "hosts": hosts,
+        "one_machine": facts[server]["boot_id"] == facts[client]["boot_id"],
+        "servers": servers,
+        "client": {"host": client}
+        | {key: facts[client]["client"][key] for key in ("packages", "cpus")},
+    }
