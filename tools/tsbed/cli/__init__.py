@@ -24,6 +24,7 @@ app.command()(planning.plan)
 app.command()(planning.dataset)
 app.command()(tune.tune)
 app.command()(reporting.report)
+app.command()(reporting.compare)
 
 
 def _print_version(wanted: bool) -> None:  # noqa: FBT001

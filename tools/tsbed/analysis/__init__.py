@@ -1,0 +1,1 @@
+"""What finished runs show: statistics, verdicts, limits and caveats. Nothing here draws."""

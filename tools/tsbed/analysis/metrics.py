@@ -1,0 +1,37 @@
+"""The figures that databases are judged by, each worked out from one row of summary.csv."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tsbed.analysis.runs import Cell
+from tsbed.results.summary import Row
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A figure, and which way is better. `advantage` completes "A is 2 times ..."."""
+
+    name: str
+    unit: str
+    of: Callable[[Row], float | None]
+    advantage: str
+    higher_is_better: bool = False
+
+    def samples(self, cell: Cell) -> dict[int, float]:
+        """Return the figure by repeat. Zero has no logarithm, and means it was not measured."""
+        return {row["repeat"]: value for row in cell.rows if (value := self.of(row))}
+
+
+def _quotient(top: str, bottom: str, scale: float = 1) -> Callable[[Row], float | None]:
+    return lambda row: scale * row[top] / row[bottom] if row[top] and row[bottom] else None
+
+
+RATE = Metric(
+    "Ingest rate", "rows/s", lambda row: row["rows_per_s"], "faster", higher_is_better=True
+)
+LATENCY = Metric("Median latency", "ms", lambda row: row["latency_p50_ms"], "faster")
+SIZE = Metric("Bytes per row", "B/row", _quotient("size_bytes", "table_rows"), "smaller")
+CPU = Metric("CPU per row", "\N{MICRO SIGN}s/row", _quotient("server_cpu_s", "rows", 1e6), "leaner")
+MEMORY = Metric("Memory per row", "B/row", _quotient("server_memory_bytes", "rows"), "leaner")
+SERVER_CORES = Metric("Server's own CPU", "cores", _quotient("server_cpu_s", "seconds"), "leaner")
+SERVER_MEMORY = Metric("Server's own memory", "B", lambda row: row["server_memory_bytes"], "leaner")

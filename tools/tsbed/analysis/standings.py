@@ -1,0 +1,105 @@
+"""Who leads on a question, by how much, and whether the repeats bear that out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import geometric_mean
+from typing import Literal
+
+from tsbed.analysis import intervals, metrics
+from tsbed.analysis.experiments import Experiment
+from tsbed.analysis.metrics import Metric
+from tsbed.analysis.runs import Cell, Place
+
+Verdict = Literal["clear", "no clear winner", "no interval", "no verdict"]
+UNCOMPRESSED = "build lacks compression"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A target's figure on a question. `excluded` says why it is not ranked."""
+
+    cell: Cell
+    samples: dict[int, float]
+    excluded: str | None
+
+    @property
+    def value(self) -> float | None:
+        """The geometric mean of its repeats."""
+        return geometric_mean(self.samples.values()) if self.samples else None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A question's entries, best first. `lead` is the first one's factor over the second."""
+
+    place: Place
+    metric: Metric
+    ranked: list[Entry]
+    unranked: list[Entry]
+    lead: intervals.Ratio | None
+
+    @property
+    def verdict(self) -> Verdict:
+        """How far the leader can be trusted."""
+        if self.lead is None:
+            return "no verdict"
+        if self.lead.interval is None:
+            return "no interval"
+        return "clear" if self.lead.above(1) else "no clear winner"
+
+
+def _entry(cell: Cell, metric: Metric) -> Entry:
+    if cell.excluded:
+        return Entry(cell, {}, cell.excluded)
+    samples = metric.samples(cell)
+    if not samples:
+        return Entry(cell, {}, "not measured")
+    # A database that compresses in no build is judged as it is; a cut-down build is not.
+    cut_down = cell.target.fact("lacks") and not cell.target.fact("compresses")
+    return Entry(cell, samples, UNCOMPRESSED if metric is metrics.SIZE and cut_down else None)
+
+
+def _lead(first: Entry, second: Entry, metric: Metric, comparisons: int) -> intervals.Ratio:
+    top, bottom = (first, second) if metric.higher_is_better else (second, first)
+    if first.cell.target.run is second.cell.target.run:
+        return intervals.paired(top.samples, bottom.samples)
+    return intervals.welch(top.samples.values(), bottom.samples.values(), comparisons)
+
+
+def rank(cells: Sequence[Cell], metric: Metric, comparisons: int = 1) -> Standing:
+    """Rank the cells of a place. `comparisons` widens an interval between two runs."""
+    entries = [_entry(cell, metric) for cell in cells]
+    ranked = sorted(
+        (entry for entry in entries if not entry.excluded),
+        key=lambda entry: entry.value or 0,
+        reverse=metric.higher_is_better,
+    )
+    lead = _lead(ranked[0], ranked[1], metric, comparisons) if len(ranked) > 1 else None
+    return Standing(cells[0].place, metric, ranked, [e for e in entries if e.excluded], lead)
+
+
+def headline(experiment: Experiment, place: Place) -> Metric:
+    """Return what a place is judged by. At a fixed rate, all that hold it write equally fast."""
+    return metrics.RATE if place.writes and not experiment.paced(place) else metrics.LATENCY
+
+
+def of_place(experiment: Experiment, place: Place, metric: Metric | None = None) -> Standing:
+    """Rank a place by a metric, or else by its headline figure."""
+    metric = metric or headline(experiment, place)
+    return rank(experiment.cells[place], metric, comparisons=len(experiment.cells))
+
+
+def answers(experiment: Experiment) -> Iterator[Standing]:
+    """Yield the main questions: the load, each query or fixed-rate point, and the costs."""
+    loads = experiment.loads
+    others = [
+        place
+        for place in experiment.cells
+        if place not in loads
+        and (not place.writes or experiment.paced(place) or experiment.mixed(place))
+    ]
+    for place in [*loads, *others]:
+        yield of_place(experiment, place)
+    for place in loads[:1]:
+        for metric in (metrics.SIZE, metrics.CPU, metrics.MEMORY):
+            yield of_place(experiment, place, metric)

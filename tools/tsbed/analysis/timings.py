@@ -1,0 +1,74 @@
+"""What single operations show, read from ops.csv in bounded memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tsbed.analysis import logs
+from tsbed.analysis.logs import Array
+from tsbed.analysis.runs import Cell
+from tsbed.results import operations
+from tsbed.units import US_PER_S
+
+MOST_SAMPLES = 100_000
+MOST_RATE_STEPS = 100
+OPERATIONS_A_RATE_STEP = 4
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The minimum, quartiles and maximum of some latencies, in ms."""
+
+    count: int
+    five: tuple[float, ...]
+
+
+def _succeeded(folder: Path, operation: str, *names: str) -> Iterator[dict[str, Array]]:
+    columns: dict[str, logs.Parser] = dict.fromkeys(["latency_ms", *names], float)
+    columns |= {"outcome": "ok".__eq__, "operation": operation.__eq__}
+    for piece in logs.pieces(folder / operations.NAME, columns):
+        good = (piece["outcome"] == 1) & (piece["operation"] != 0) & (piece["latency_ms"] > 0)
+        yield {name: values[good] for name, values in piece.items()}
+
+
+def spread(cell: Cell) -> Spread | None:
+    """Return the latencies of all repeats, without warm-up.
+
+    The extremes are exact. Past MOST_SAMPLES, the quartiles come from a uniform random sample.
+    """
+    random = np.random.default_rng(0)
+    kept, share, count, low, high = np.empty(0), 1.0, 0, np.inf, 0.0
+    for folder in filter(None, (logs.folder_of(cell.target.run, row) for row in cell.rows)):
+        for piece in _succeeded(folder, cell.place.operation, "warmup"):
+            timed = piece["latency_ms"][piece["warmup"] != 1]
+            count += len(timed)
+            low, high = timed.min(initial=low), timed.max(initial=high)
+            kept = np.append(kept, timed[random.random(len(timed)) < share])
+            if len(kept) > MOST_SAMPLES:
+                kept, share = kept[random.random(len(kept)) < 0.5], share / 2
+    if not count:
+        return None
+    return Spread(count, tuple(map(float, (low, *np.percentile(kept, [25, 50, 75]), high))))
+
+
+def growth(cell: Cell) -> tuple[Array, Array] | None:
+    """Return the table's rows, and the rows/s at that size, through the first repeat of a load."""
+    row = cell.rows[0]
+    folder = logs.folder_of(cell.target.run, row)
+    windows = logs.windows(folder) if folder else []
+    if not folder or not windows or windows[0][1] <= windows[0][0]:
+        return None
+    start, end = windows[0]
+    steps = min(max((row["operations"] or 0) // OPERATIONS_A_RATE_STEP, 2), MOST_RATE_STEPS)
+    edges = np.linspace(0, end - start, steps + 1)
+    stored = np.zeros(steps + 1)
+    for piece in _succeeded(folder, cell.place.operation, "start_us", "rows"):
+        # A batch counts evenly over its time in flight. Counted at its end, clients that answer
+        # together would draw a saw.
+        done = (edges[:, None] - (piece["start_us"] - start)) / (piece["latency_ms"] * 1000)
+        stored += np.nansum(done.clip(0, 1) * piece["rows"], axis=1)
+    if not stored[-1]:
+        return None
+    return (stored[:-1] + stored[1:]) / 2, np.diff(stored) / np.diff(edges) * US_PER_S

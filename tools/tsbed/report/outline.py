@@ -1,0 +1,136 @@
+"""Puts the report together, and keeps it to a size that a browser opens at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from tsbed.analysis import caveats, limits, published
+from tsbed.analysis.experiments import Experiment
+from tsbed.analysis.findings import Findings
+from tsbed.analysis.runs import Place, Run
+from tsbed.report import answers, literature, tables
+from tsbed.report.charts import Charts
+from tsbed.report.document import Document, Section, Table
+
+MOST_ANSWERS = 60
+MOST_CHARTS = 40  # in a section, as the next
+MOST_TABLES = 60
+MOST_ROWS = 1000
+_THE_REST = "--format json has every point."
+
+_METHOD = [
+    (
+        "The sample is the repeat, not the single operation: the logarithm of its rows/s, or of a "
+        "query's median latency. Figures are geometric means over the repeats; only min and max are "
+        "the extremes of all."
+    ),
+    (
+        "Within a run, the leader is compared with the runner-up by a paired t interval, each question "
+        "on its own. Between runs it is Welch's interval, widened for the number of points. Where the "
+        "interval contains 1, there is no clear winner."
+    ),
+    caveats.DRIFT,
+    (
+        "A database is ranked at a point only if none of its repeats there is wrong, failed, "
+        "unverified or behind its fixed rate."
+    ),
+]
+
+
+def _about(run: Run) -> str:
+    server = run.host("server")
+    workloads = [
+        " at scale ".join(map(str, filter(None, [name, run.fact("workloads", name, "scale")])))
+        for name in dict.fromkeys(row["workload"] for row in run.rows)
+    ]
+    repeats = len({row["repeat"] for row in run.rows})
+    verified = sum(row["status"] == "verified" for row in run.rows)
+    parts = [
+        run.name,
+        *workloads,
+        f"{repeats} repeat{'s' * (repeats != 1)}",
+        f"{verified:,} of {len(run.rows):,} rows verified",
+        server.get("cpus") and f"server with {server['cpus']} CPUs",
+        server.get("memory_mb") and f"{server['memory_mb'] / 1024:.3g} GiB",
+        run.fact("started"),
+        run.fact("tsbed", "version") and f"tsbed {run.fact('tsbed', 'version')}",
+    ]
+    return " \N{MIDDLE DOT} ".join(str(part) for part in parts if part)
+
+
+def _place_tables(experiment: Experiment, places: Sequence[Place]) -> Iterator[Table]:
+    study = published.study_of(experiment)
+    for place in places:
+        if place in experiment.loads:
+            yield tables.load(experiment, place)
+        if not place.writes or experiment.paced(place):
+            yield tables.latencies(experiment, place)
+        elif place not in experiment.loads:
+            continue
+        if study and place == experiment.steps[place.step][-1]:
+            yield from (literature.table(study, f) for f in study.figures if f.step == place.step)
+
+
+def _measured(
+    title: str, what: str, experiment: Experiment, places: Sequence[Place], found: Findings
+) -> Section:
+    charts = Charts(experiment, found.usage)
+    drawn = list(islice(charts.of(places, what), MOST_CHARTS + 1))
+    listed = list(islice(_place_tables(experiment, places), MOST_TABLES + 1))
+    paragraphs = []
+    if charts.omitted:
+        paragraphs.append(
+            "Not drawn, since the points were too short for a sample, were not verified, or left "
+            f"no logs: {'; '.join(dict.fromkeys(charts.omitted[:MOST_CHARTS]))}."
+        )
+    if drawn[MOST_CHARTS:] or listed[MOST_TABLES:]:
+        paragraphs.append(f"Only the first charts and tables are shown; {_THE_REST}")
+    return Section(title, paragraphs, drawn[:MOST_CHARTS], listed[:MOST_TABLES])
+
+
+def _of_experiment(experiment: Experiment, found: Findings) -> Iterator[Section]:
+    prefix = f"{experiment.title}: " if len(found.experiments) > 1 else ""
+    for title, what, writes in (("Ingest", "batch", True), ("Queries", "query", False)):
+        if places := [place for place in experiment.cells if place.writes == writes]:
+            yield _measured(prefix + title, what, experiment, places, found)
+    yield Section(f"{prefix}Every point", tables=[tables.every_point(experiment, found.targets)])
+    if judged := tables.limits(experiment, found.limits):
+        rule = (
+            "Server CPU, disk, memory, network or the client. A point with under "
+            f"{limits.FEWEST_SAMPLES} Glances samples, one a second, is always unknown."
+        )
+        yield Section(f"{prefix}What limited each point", [rule], tables=judged)
+    if study := published.study_of(experiment):
+        yield literature.section(f"{prefix}Published figures", study, experiment, found.targets)
+
+
+def _bounded(table: Table) -> Table:
+    if len(table.rows) <= MOST_ROWS:
+        return table
+    note = f"{table.note} The first {MOST_ROWS:,} of {len(table.rows):,} lines; {_THE_REST}"
+    return replace(table, rows=table.rows[:MOST_ROWS], note=note)
+
+
+def build(found: Findings) -> Document:
+    """Return the report on some findings."""
+    titled = len(found.experiments) > 1
+    answered = [a for each in found.experiments for a in answers.of_experiment(each, titled=titled)]
+    note = "Figures are geometric means over the repeats. The costs per row are those of the load."
+    if answered[MOST_ANSWERS:]:
+        note += f" These are the first {MOST_ANSWERS} of {len(answered):,} questions; {_THE_REST}"
+
+    testbed = [table(found.targets) for table in (tables.durability, tables.servers)]
+    testbed += [tables.hosts(found.runs), tables.settings(found.targets)]
+    sections = [
+        *(section for each in found.experiments for section in _of_experiment(each, found)),
+        Section("Testbed", tables=[table for table in testbed if table.rows]),
+        Section("Statistics", points=_METHOD),
+    ]
+    return Document(
+        title=caveats.some(run.name or run.folder.name for run in found.runs),
+        about=[_about(run) for run in found.runs],
+        caveats=found.caveats,
+        answers=answered[:MOST_ANSWERS],
+        answers_note=note,
+        sections=[replace(s, tables=list(map(_bounded, s.tables))) for s in sections],
+    )

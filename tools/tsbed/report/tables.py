@@ -1,0 +1,230 @@
+"""The tables of our own figures."""
+
+from collections.abc import Mapping, Sequence
+
+from tsbed import units
+from tsbed.analysis import intervals, metrics, standings
+from tsbed.analysis.caveats import RAW_BYTES_A_ROW
+from tsbed.analysis.experiments import Experiment
+from tsbed.analysis.limits import Limit
+from tsbed.analysis.runs import Cell, Place, Run, Target
+from tsbed.report import wording
+from tsbed.report.document import Line, Table
+from tsbed.report.wording import NOTHING, figure
+
+_PERCENTILES = (50, 95, 99)
+_LIMIT_FIGURES = {
+    "cpu_pct": "CPU %",
+    "server_cores": "server cores",
+    "iowait_pct": "I/O wait %",
+    "disk_bytes_s": "disk B/s",
+    "available_pct": "memory available %",
+    "swapping_bytes_s": "swap B/s",
+    "link_pct": "link %",
+    "client_share_pct": "client busy %",
+}
+
+
+def _unranked(cell: Cell, columns: int) -> Line:
+    return [cell.target, *[NOTHING] * columns, f"{cell.excluded}, not ranked"]
+
+
+def _without_empty_end(table: Table) -> Table:
+    """Drop the last column, of remarks, if there are none."""
+    if any(row[-1] for row in table.rows):
+        return table
+    rows = [row[:-1] for row in table.rows]
+    return Table(table.title, table.header[:-1], table.align[:-1], rows, table.note)
+
+
+def load(experiment: Experiment, place: Place) -> Table:
+    """Return the totals of a load."""
+    header = ["seconds", "rows/s", "MB/s", "settling s", "on disk", "B/row", "own memory"]
+    rows: list[Line] = []
+    for cell in experiment.cells[place]:
+        rate, size = cell.typical("rows_per_s"), standings.rank([cell], metrics.SIZE)
+        per_row = (size.ranked or size.unranked)[0]
+        figures = [
+            figure(cell.typical("seconds")),
+            figure(rate, "rows/s"),
+            figure(rate and rate * RAW_BYTES_A_ROW / 1e6),
+            figure(cell.typical("settle_seconds")),
+            figure(cell.typical("size_bytes"), "B"),
+            figure(per_row.value),
+            figure(cell.typical("server_memory_bytes"), "B"),
+        ]
+        remarks = wording.marks(cell)
+        remarks += [standings.UNCOMPRESSED] * (per_row.excluded == standings.UNCOMPRESSED)
+        line: Line = [cell.target, *figures, ", ".join(remarks)]
+        rows.append(_unranked(cell, len(header)) if cell.excluded else line)
+    count = units.format_count(experiment.most(place, "rows"))
+    title = f"{place.step}: {count} rows ({wording.point(place)})"
+    note = f"MB/s counts {RAW_BYTES_A_ROW} bytes a row. Settling is not part of the rate."
+    align = f"l{'r' * len(header)}l"
+    return _without_empty_end(Table(title, ["database", *header, "remarks"], align, rows, note))
+
+
+def _latency_line(cell: Cell) -> Line:
+    percentiles = [
+        wording.FEW * wording.too_few(cell, percent)
+        + figure(cell.typical(f"latency_p{percent}_ms"))
+        for percent in _PERCENTILES
+    ]
+    counts = cell.values("operations")
+    return [
+        cell.target,
+        figure(min(cell.values("latency_min_ms"), default=None)),
+        figure(cell.typical("latency_mean_ms")),
+        *percentiles,
+        figure(max(cell.values("latency_max_ms"), default=None)),
+        figure(cell.typical("latency_stddev_ms")),
+        f"{len(cell.rows)} {wording.TIMES} {f'{min(counts):,}' if counts else '?'}",
+        ", ".join(wording.marks(cell)),
+    ]
+
+
+def latencies(experiment: Experiment, place: Place) -> Table:
+    """Return the latencies of a query, or of writes at a fixed rate."""
+    header = ["min", "mean", *(f"p{p}" for p in _PERCENTILES), "max", "std. dev.", "samples"]
+    rows = [
+        _unranked(cell, len(header)) if cell.excluded else _latency_line(cell)
+        for cell in experiment.cells[place]
+    ]
+    ranked = experiment.ranked(place)
+    needs = [
+        f"p{percent} needs {intervals.samples_needed(percent)}"
+        for percent in _PERCENTILES
+        if any(wording.too_few(cell, percent) for cell in ranked)
+    ]
+    notes = [f"{wording.FEW} Too few samples: {', '.join(needs)} in a repeat."] * bool(needs)
+    if any(not cell.values("operations") for cell in ranked):
+        notes.append(
+            "The number of samples is not recorded: there may be too few for a percentile."
+        )
+    services = [
+        f"{cell.target.label} {figure(cell.typical('service_p50_ms'))}"
+        for cell in ranked
+        if experiment.paced(place)
+    ]
+    if services:
+        notes.append(f"Counted from the planned time. Median service time: {', '.join(services)}.")
+    title = f"{place.step}: {place.operation} ({wording.point(place)}), in ms"
+    align = f"l{'r' * len(header)}l"
+    table = Table(title, ["database", *header, "remarks"], align, rows, " ".join(notes))
+    return _without_empty_end(table)
+
+
+def every_point(experiment: Experiment, targets: Sequence[Target]) -> Table:
+    """Return each place's headline figures and verdict."""
+    present = [target for target in targets if target.run in experiment.runs]
+    rows: list[Line] = []
+    for place in experiment.cells:
+        standing = standings.of_place(experiment, place)
+        unit = standing.metric.unit
+        texts = {
+            entry.cell.target: wording.entry(entry, unit)
+            for entry in [*standing.ranked, *standing.unranked]
+        }
+        leader = standing.ranked[0].cell.target if standing.verdict == "clear" else None
+        rows.append(
+            [
+                wording.place_in_step(experiment, place),
+                unit,
+                *(texts.get(target, "not run") for target in present),
+                leader or standing.verdict,
+                wording.times(standing.lead and standing.lead.value),
+                wording.interval(standing.lead),
+            ]
+        )
+    header = ["point", "unit", *(t.label for t in present), "winner", "lead", "95% interval"]
+    note = "ms is the median latency. The lead is that of the best over the second best."
+    return Table("Figures and verdicts", header, f"ll{'r' * len(present)}lrr", rows, note)
+
+
+def _limit_figure(name: str, value: float | None) -> str:
+    if value is None:
+        return NOTHING
+    if name.endswith("_pct"):
+        return f"{value:.0f}"
+    return units.format_count(round(value)) if name.endswith("_bytes_s") else f"{value:.2f}"
+
+
+def limits(experiment: Experiment, judged: Mapping[Cell, Limit]) -> list[Table]:
+    """Return what limited each point: those with a verdict, then the unknown ones."""
+    known: list[Line] = []
+    unknown: list[Line] = []
+    for place in experiment.cells:
+        for cell in experiment.ranked(place):
+            limit = judged[cell]
+            (unknown if limit.resource == "unknown" else known).append(
+                [
+                    wording.place_in_step(experiment, place),
+                    cell.target,
+                    limit.resource,
+                    limit.reason,
+                    "/".join(map(str, limit.samples)),
+                    *(_limit_figure(name, limit.figures.get(name)) for name in _LIMIT_FIGURES),
+                ]
+            )
+    header = ["point", "database", "limit", "because", "samples", *_LIMIT_FIGURES.values()]
+    align = "llll" + "r" * (len(header) - 4)
+    note = "Samples are those of Glances in each repeat. Figures are means over the timed window."
+    tables = [
+        Table(f"Limit found ({len(known):,})", header, align, known, note),
+        Table(f"Limit unknown ({len(unknown):,})", header, align, unknown, note, "folded"),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _fact(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "not recorded" if value is None else str(value)
+
+
+def durability(targets: Sequence[Target]) -> Table:
+    """Return what each server promises when it acknowledges a write."""
+    rows: list[Line] = [[t, _fact(t.fact("syncs")), _fact(t.fact("acknowledges"))] for t in targets]
+    note = (
+        "As the live servers reported it. The variant @durable makes each sync before it replies."
+    )
+    header = ["database", "syncs", "when it replies"]
+    return Table("What an acknowledged write means", header, "lll", rows, note)
+
+
+def servers(targets: Sequence[Target]) -> Table:
+    """Return each server's version and build."""
+    facts = ["version", "edition", "compresses", "build"]
+    rows: list[Line] = [[t, *(_fact(t.fact(name)) for name in facts)] for t in targets]
+    return Table("Servers", ["database", *facts], "lllll", rows)
+
+
+def settings(targets: Sequence[Target]) -> Table:
+    """Return the settings that were given to each server."""
+    rows: list[Line] = [
+        [target, str(name), str(value)]
+        for target in targets
+        for name, value in (target.fact("settings") or {}).items()
+    ]
+    note = "manifest.json also has the settings read back from each live server."
+    return Table("Settings", ["database", "setting", "value"], "lll", rows, note, "folded")
+
+
+def hosts(runs: Sequence[Run]) -> Table:
+    """Return the hardware."""
+    facts = [("processor",), ("cpus",), ("memory_mb",), ("storage", "kind"), ("virtual",)]
+    facts += [("storage", "filesystem"), ("system",)]
+    rows: list[Line] = [
+        [
+            f"{name} ({run.name})" if run.name else name,
+            ", ".join(map(str, run.fact("hosts", name, "roles") or [])),
+            *(
+                NOTHING if (value := run.fact("hosts", name, *keys)) is None else _fact(value)
+                for keys in facts
+            ),
+        ]
+        for run in runs
+        for name in run.fact("hosts") or {}
+    ]
+    header = ["host", "role", "processor", "CPUs", "MiB", "disk", "virtual", "files", "system"]
+    return Table("Hosts", header, "lllrrllll", rows)

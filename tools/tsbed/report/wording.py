@@ -1,0 +1,93 @@
+"""Figures and verdicts in words."""
+
+from tsbed import units
+from tsbed.analysis import intervals
+from tsbed.analysis.experiments import Experiment
+from tsbed.analysis.runs import Cell, Place
+from tsbed.analysis.standings import Entry, Standing
+
+NOTHING = "\N{EN DASH}"
+TIMES = "\N{MULTIPLICATION SIGN}"
+FEW = "\N{DAGGER}"
+LARGEST_FACTOR = 1e6
+
+
+def figure(value: float | None, unit: str = "") -> str:
+    """Write three significant digits, without the unit. Rates and bytes get an SI prefix."""
+    if value is None:
+        return NOTHING
+    if unit == "B":
+        return units.format_count(value, unit)
+    return units.format_count(value) if unit == "rows/s" else units.format_figure(value)
+
+
+def factor(value: float) -> str:
+    """Write a ratio, with more digits where rounding would hide its side of 1."""
+    if not 1 / LARGEST_FACTOR < value < LARGEST_FACTOR:
+        return "over a million" if value > 1 else "about 0"
+    text = units.format_figure(value)
+    return f"{value:.4f}" if text == "1.00" and value != 1 else text
+
+
+def times(value: float | None) -> str:
+    """Write a ratio with its sign."""
+    return NOTHING if value is None else factor(value) + TIMES
+
+
+def interval(ratio: intervals.Ratio | None) -> str:
+    """Write a ratio's interval."""
+    if ratio is None:
+        return NOTHING
+    return " to ".join(map(factor, ratio.interval)) if ratio.interval else "no interval"
+
+
+def too_few(cell: Cell, percent: int) -> bool:
+    """Tell whether a repeat had too few operations for a percentile."""
+    return any(count < intervals.samples_needed(percent) for count in cell.values("operations"))
+
+
+def marks(cell: Cell) -> list[str]:
+    """Return what qualifies a ranked figure."""
+    return ["unchecked"] * cell.unchecked + ["client-bound"] * any(cell.values("client_bound"))
+
+
+def entry(ranked: Entry, unit: str) -> str:
+    """Write a target's figure, with whatever qualifies it."""
+    if ranked.value is None:
+        return str(ranked.excluded)
+    notes = [ranked.excluded] if ranked.excluded else marks(ranked.cell)
+    notes += ["one sample"] * (unit == "ms" and too_few(ranked.cell, 50))
+    return figure(ranked.value, unit) + (f" ({', '.join(notes)})" if notes else "")
+
+
+def verdict(standing: Standing) -> tuple[str, str]:
+    """Return a standing's verdict, and the evidence for it."""
+    if standing.lead is None:
+        if standing.ranked:
+            return "No verdict", f"Only {standing.ranked[0].cell.target.label} can be ranked."
+        return "No verdict", "No database has a figure that can be ranked."
+    first, second = (each.cell.target.label for each in standing.ranked[:2])
+    lead = f"{times(standing.lead.value)} {standing.metric.advantage} than {second}"
+    if standing.verdict == "no interval":
+        return "One repeat: no interval", f"{first} was {lead}."
+    bounds = f"95% interval {interval(standing.lead)}"
+    if standing.verdict == "clear":
+        return first, f"{lead}; {bounds}."
+    return "No clear winner", f"{first} was {lead}; {bounds}."
+
+
+def point(place: Place) -> str:
+    """Write a point's label so that it can wrap."""
+    return place.point.replace(",", ", ")
+
+
+def place_in_step(experiment: Experiment, place: Place) -> str:
+    """Name a place by its step, and by what sets it apart from the step's other places."""
+    siblings = experiment.steps[place.step]
+    differing = [
+        f"{key}={value}"
+        for key, value in place.settings.items()
+        if any(other.settings.get(key) != value for other in siblings)
+    ]
+    operation = [place.operation] * any(other.operation != place.operation for other in siblings)
+    return " ".join([place.step, *operation, *differing])
