@@ -15,6 +15,7 @@ from tsbed.results import operations, point, summary
 RAW_BYTES_A_ROW = 24
 NOISY_SCATTER = 0.10
 MOST_NAMED = 4
+MOST_WARNINGS = 12
 LONGEST_MESSAGE = 300
 DRIFT = (
     "The intervals cover the scatter between repeats. Drift between runs is not covered: "
@@ -31,11 +32,11 @@ class Caveat:
     serious: bool = False
 
 
-def some(names: Iterable[str], separator: str = ", ") -> str:
+def some(names: Iterable[str]) -> str:
     """List the first few of some names, each once."""
     distinct = list(dict.fromkeys(names))
     rest = len(distinct) - MOST_NAMED
-    return separator.join(distinct[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+    return ", ".join(distinct[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def _where(cells: Iterable[Cell]) -> str:
@@ -64,7 +65,7 @@ def _statuses(run: Run) -> Iterator[Caveat]:
         fate = "Ranked, with a mark" if status == "unchecked" else "Not ranked"
         where = some(f"{row['db']} {row['step']}" for row in rows)
         cause = next((row for row in rows if row["message"]), None)
-        said = f" {cause['db']}: {cause['message'][:LONGEST_MESSAGE]}" if cause else ""
+        said = f"\n{cause['db']}: {cause['message'][:LONGEST_MESSAGE]}" if cause else ""
         title = f"{len(rows):,} of {len(run.rows):,} rows not verified: {status}"
         yield Caveat(title, f"{fate}: {where}.{said}", serious=status not in point.PASSING)
     if late := [cell for cell in run.cells.values() if False in cell.values("rate_met")]:
@@ -81,9 +82,10 @@ def _testbed(run: Run) -> Iterator[Caveat]:
         text = f"They share {shared}, and no network lies between them."
         yield Caveat("Client and server on one machine", text)
     if warnings := run.fact("warnings"):
-        yield from (Caveat("Warning", str(warning)) for warning in warnings[: 2 * MOST_NAMED])
-        if rest := warnings[2 * MOST_NAMED :]:
-            yield Caveat("More warnings", f"manifest.json has {len(rest):,} more.")
+        text = "\n".join(map(str, warnings[:MOST_WARNINGS]))
+        if rest := warnings[MOST_WARNINGS:]:
+            text += f" manifest.json has {len(rest):,} more."
+        yield Caveat("The run left warnings", text)
     if run.fact("tsbed", "edited"):
         yield Caveat("tsbed was edited", "Its commit alone does not reproduce this run.")
 
@@ -92,7 +94,9 @@ def _servers(run: Run) -> Iterator[Caveat]:
     names = list(run.fact("servers") or {})
     for name in names:
         if lacks := run.fact("servers", name, "lacks"):
-            size = "" if run.fact("servers", name, "compresses") else " It gets no verdict on size."
+            size = (
+                "" if run.fact("servers", name, "compresses") else " Its size here is not ranked."
+            )
             yield Caveat(f"{name} lacks a feature", f"{lacks}{size}")
     syncing = [name for name in names if run.fact("servers", name, "syncs")]
     if syncing and (lax := [n for n in names if run.fact("servers", n, "syncs") is False]):
@@ -134,7 +138,7 @@ def _precision(run: Run) -> Iterator[Caveat]:
 
 
 def _absences(run: Run) -> Iterator[Caveat]:
-    missing = [f"`{key}` in manifest.json" for key in ("hosts", "servers") if not run.fact(key)]
+    missing = [f"the {key} in manifest.json" for key in ("hosts", "servers") if not run.fact(key)]
     folders = [logs.folder_of(run, row) for row in run.rows if row["latency_p50_ms"]]
     if count := sum(not (folder and (folder / operations.NAME).exists()) for folder in folders):
         missing.append(f"ops.csv for {count:,} of {len(folders):,} rows")

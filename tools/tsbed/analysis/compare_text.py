@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tsbed import units
 from tsbed.analysis import caveats
 from tsbed.analysis.compare import Change, Comparison
 from tsbed.analysis.runs import Cell, Run
@@ -60,7 +59,7 @@ def _conclusion(result: Comparison) -> Iterator[str]:
     if result.judged:
         yield f"Welch's intervals, widened to hold for all {len(result.judged):,} points together."
         yield caveats.DRIFT
-    threshold = f"{units.format_figure(100 * result.threshold)}%"
+    threshold = f"{100 * result.threshold:g}%"
     outcomes = [change.outcome for change in result.changes]
     if result.regressed:
         yield (

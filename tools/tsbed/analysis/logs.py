@@ -1,9 +1,9 @@
 """Reads the CSV logs of a run folder in pieces, by column name, whatever state they are in."""
 
-import csv
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -22,38 +22,40 @@ LINES_A_PIECE = 5_000
 _DEPTH_OF_A_POINT = 6  # db/repeat/points/workload/step/point
 
 
-def _parsed(parse: Parser, cells: list[str]) -> Array:
-    def lenient(text: str) -> float:
+def _lenient(parse: Parser) -> Parser:
+    def parse_or_nan(text: str) -> float:
         try:
             return parse(text)
         except ValueError:
             return math.nan
 
+    return parse_or_nan
+
+
+def _parsed(lines: list[str], parsers: Mapping[int, Parser]) -> Array:
+    """Return a row for each column. NumPy's own, fast parser stops at an empty or odd cell."""
+    load = partial(np.loadtxt, lines, delimiter=",", comments=None, usecols=[*parsers], ndmin=2)
     try:
-        values = np.fromiter(map(parse, cells), float)
+        values = load(converters={at: parse for at, parse in parsers.items() if parse is not float})
     except ValueError:
-        values = np.fromiter(map(lenient, cells), float)
-    return np.where(np.isfinite(values), values, np.nan)
+        values = load(converters={at: _lenient(parse) for at, parse in parsers.items()})
+    return np.where(np.isfinite(values), values, np.nan).T
 
 
 def pieces(path: Path, columns: Mapping[str, Parser]) -> Iterator[dict[str, Array]]:
-    """Yield some columns of a file. An absent column, or an empty or odd cell, is NaN.
+    """Yield some columns of a log. An absent column, or an empty or odd cell, is NaN.
 
     A line with too few or too many cells is dropped, since its values may have shifted.
     """
-    with (
-        suppress(OSError, csv.Error),
-        path.open(newline="", encoding="utf-8-sig", errors="replace") as file,
-    ):
-        reader = csv.reader(file)
-        header = next(reader, [])
-        whole = (line for line in reader if len(line) == len(header))
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        header = file.readline().rstrip().split(",")
         places = {name: index for index, name in enumerate(header) if name in columns}
-        while lines := list(islice(whole, LINES_A_PIECE)):
-            yield {name: np.full(len(lines), np.nan) for name in columns} | {
-                name: _parsed(columns[name], [line[index] for line in lines])
-                for name, index in places.items()
-            }
+        commas = len(header) - 1
+        whole = (line for line in file if line.count(",") == commas)
+        while places and commas and (lines := list(islice(whole, LINES_A_PIECE))):
+            found = _parsed(lines, {index: columns[name] for name, index in places.items()})
+            absent = dict.fromkeys(columns, np.full(len(lines), np.nan))
+            yield absent | dict(zip(places, found, strict=True))
 
 
 def table(path: Path, columns: Mapping[str, Parser]) -> dict[str, Array]:

@@ -41,7 +41,7 @@ class Figure(BaseModel):
         found: dict[Target, float] = {}
         for place in experiment.steps.get(self.step, []):
             for cell in experiment.ranked(place):
-                if value := cell.typical(self.judged_by):
+                if value := cell.overall(self.judged_by):
                     found[cell.target] = best(value, found.get(cell.target, value))
         return found
 

@@ -31,7 +31,7 @@ scits:
       latency of 0.
   figures:
     - step: concurrency
-      title: Peak ingest rate
+      title: Peak rate
       columns: [rows_per_s]
       judged_by: rows_per_s
       values:
@@ -40,7 +40,7 @@ scits:
         postgresql: [400000]
         timescaledb: [550000]
     - step: scaling
-      title: Ingest rate of the whole load
+      title: The whole load
       columns: [seconds, rows_per_s]
       judged_by: rows_per_s
       values:
@@ -50,7 +50,7 @@ scits:
         timescaledb: [5875, 490149.8]
     - &query
       step: q1
-      title: Mean latency, cold
+      title: Cold latency
       columns: [latency_min_ms, latency_mean_ms, latency_p95_ms, latency_max_ms, latency_stddev_ms]
       judged_by: latency_mean_ms
       values:

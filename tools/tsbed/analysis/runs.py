@@ -2,18 +2,19 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean
 from typing import Any, NamedTuple
 
 from tsbed.results import manifest, summary
 from tsbed.results.summary import Row
 
 # How often a point is sampled does not change what it asks of the server.
-_NOT_WORK = {"name", "skip", "runs"}
+_NOT_WORK = {"runs"}
 
 
 def dig(value: object, *keys: str) -> Any:  # noqa: ANN401
@@ -21,6 +22,18 @@ def dig(value: object, *keys: str) -> Any:  # noqa: ANN401
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def centre(values: Collection[float]) -> float:
+    """Return the geometric mean, or the plain one where a zero rules that out."""
+    return geometric_mean(values) if min(values) > 0 else fmean(values)
+
+
+_OVERALL: dict[str, Callable[[list[float]], float]] = {
+    "latency_min_ms": min,
+    "latency_mean_ms": fmean,
+    "latency_max_ms": max,
+}
 
 
 class Place(NamedTuple):
@@ -140,12 +153,24 @@ class Cell:
         """Return the cells of a column that are filled in."""
         return [row[column] for row in self.rows if row[column] is not None]
 
-    def typical(self, column: str) -> float | None:
-        """Return a column's geometric mean over the repeats."""
-        values = self.values(column)
-        if not values:
+    def _pooled_stddev(self) -> float | None:
+        """Return the standard deviation of all repeats' operations, from those of each."""
+        columns = ("operations", "latency_mean_ms", "latency_stddev_ms")
+        parts = [(n, m, s or 0) for n, m, s in map(itemgetter(*columns), self.rows) if n and m]
+        count = sum(n for n, _, _ in parts)
+        if count < 2:
             return None
-        return geometric_mean(values) if min(values) > 0 else sum(values) / len(values)
+        mean = sum(n * m for n, m, _ in parts) / count
+        return math.sqrt(
+            sum((n - 1) * s**2 + n * (m - mean) ** 2 for n, m, s in parts) / (count - 1)
+        )
+
+    def overall(self, column: str) -> float | None:
+        """Return one figure for all repeats: of all operations if it can be had, else `centre`."""
+        if column == "latency_stddev_ms" and (pooled := self._pooled_stddev()) is not None:
+            return pooled
+        values = self.values(column)
+        return _OVERALL.get(column, centre)(values) if values else None
 
     def same_work_as(self, other: "Cell") -> bool:
         """Tell whether, as far as is known, another run's cell had the same job."""
@@ -160,9 +185,20 @@ def _sound(value: object) -> object:
     return None if isinstance(value, int | float) and not 0 <= value < math.inf else value
 
 
+def _shaped(described: manifest.Manifest) -> manifest.Manifest:
+    """Leave out the sections of an edited manifest that do not have the form they should."""
+
+    def sound(key: str, value: object) -> bool:
+        if key in {"hosts", "servers", "variants", "workloads"}:
+            return isinstance(value, dict) and all(isinstance(v, dict) for v in value.values())
+        return key != "warnings" or isinstance(value, list)
+
+    return {key: value for key, value in described.items() if sound(key, value)}
+
+
 def load(folder: Path, name: str = "") -> Run:
     """Read manifest.json and summary.csv, and nothing else."""
-    described = manifest.read(folder)
+    described = _shaped(manifest.read(folder))
     lines = [
         {column: _sound(value) for column, value in row.items()}
         for row in summary.read(folder)

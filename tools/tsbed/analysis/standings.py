@@ -1,7 +1,7 @@
 """Who leads on a question, by how much, and whether the repeats bear that out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import geometric_mean
 from typing import Literal
 
@@ -30,13 +30,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Standing:
-    """A question's entries, best first. `lead` is the first one's factor over the second."""
+    """A question's entries, best first. `lead` is the first one's factor over `runner_up`."""
 
     place: Place
     metric: Metric
     ranked: list[Entry]
     unranked: list[Entry]
-    lead: intervals.Ratio | None
+    runner_up: Entry | None = None
+    lead: intervals.Ratio | None = None
 
     @property
     def verdict(self) -> Verdict:
@@ -48,7 +49,8 @@ class Standing:
         return "clear" if self.lead.above(1) else "no clear winner"
 
 
-def _entry(cell: Cell, metric: Metric) -> Entry:
+def enter(cell: Cell, metric: Metric) -> Entry:
+    """Return a cell's figure, and whether it may be ranked."""
     if cell.excluded:
         return Entry(cell, {}, cell.excluded)
     samples = metric.samples(cell)
@@ -68,14 +70,19 @@ def _lead(first: Entry, second: Entry, metric: Metric, comparisons: int) -> inte
 
 def rank(cells: Sequence[Cell], metric: Metric, comparisons: int = 1) -> Standing:
     """Rank the cells of a place. `comparisons` widens an interval between two runs."""
-    entries = [_entry(cell, metric) for cell in cells]
+    entries = [enter(cell, metric) for cell in cells]
     ranked = sorted(
         (entry for entry in entries if not entry.excluded),
         key=lambda entry: entry.value or 0,
         reverse=metric.higher_is_better,
     )
-    lead = _lead(ranked[0], ranked[1], metric, comparisons) if len(ranked) > 1 else None
-    return Standing(cells[0].place, metric, ranked, [e for e in entries if e.excluded], lead)
+    standing = Standing(cells[0].place, metric, ranked, [e for e in entries if e.excluded])
+    if len(ranked) < 2:
+        return standing
+    # The leader's own twin from another run is its rival only when there is no other.
+    first, *others = ranked
+    second = next((e for e in others if e.cell.target.db != first.cell.target.db), others[0])
+    return replace(standing, runner_up=second, lead=_lead(first, second, metric, comparisons))
 
 
 def headline(experiment: Experiment, place: Place) -> Metric:

@@ -26,11 +26,15 @@ class Spread:
 
 
 def _succeeded(folder: Path, operation: str, *names: str) -> Iterator[dict[str, Array]]:
-    columns: dict[str, logs.Parser] = dict.fromkeys(["latency_ms", *names], float)
+    """Yield the operations that have a latency, and a value in each of the named columns."""
+    columns: dict[str, logs.Parser] = dict.fromkeys(["latency_ms", "warmup", *names], float)
     columns |= {"outcome": "ok".__eq__, "operation": operation.__eq__}
     for piece in logs.pieces(folder / operations.NAME, columns):
         good = (piece["outcome"] == 1) & (piece["operation"] != 0) & (piece["latency_ms"] > 0)
-        yield {name: values[good] for name, values in piece.items()}
+        for name in names:
+            good &= ~np.isnan(piece[name])
+        if good.any():
+            yield {name: values[good] for name, values in piece.items()}
 
 
 def spread(cell: Cell) -> Spread | None:
@@ -41,7 +45,7 @@ def spread(cell: Cell) -> Spread | None:
     random = np.random.default_rng(0)
     kept, share, count, low, high = np.empty(0), 1.0, 0, np.inf, 0.0
     for folder in filter(None, (logs.folder_of(cell.target.run, row) for row in cell.rows)):
-        for piece in _succeeded(folder, cell.place.operation, "warmup"):
+        for piece in _succeeded(folder, cell.place.operation):
             timed = piece["latency_ms"][piece["warmup"] != 1]
             count += len(timed)
             low, high = timed.min(initial=low), timed.max(initial=high)
@@ -67,8 +71,12 @@ def growth(cell: Cell) -> tuple[Array, Array] | None:
     for piece in _succeeded(folder, cell.place.operation, "start_us", "rows"):
         # A batch counts evenly over its time in flight. Counted at its end, clients that answer
         # together would draw a saw.
-        done = (edges[:, None] - (piece["start_us"] - start)) / (piece["latency_ms"] * 1000)
-        stored += np.nansum(done.clip(0, 1) * piece["rows"], axis=1)
+        sent, flight = piece["start_us"] - start, piece["latency_ms"] * 1000
+        first = np.searchsorted(edges, sent.min())
+        last = np.searchsorted(edges, (sent + flight).max())
+        done = (edges[first:last, None] - sent) / flight
+        stored[first:last] += (done.clip(0, 1) * piece["rows"]).sum(axis=1)
+        stored[last:] += piece["rows"].sum()
     if not stored[-1]:
         return None
     return (stored[:-1] + stored[1:]) / 2, np.diff(stored) / np.diff(edges) * US_PER_S

@@ -26,7 +26,10 @@ def save(path: Path, text: str) -> None:
     if path.is_dir():
         raise TsbedError(f"{path} is a folder. Name a file, such as {path / 'report.html'}.")
     with _writing(path):
-        files.write_text(path, text)
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            path.write_text(text, encoding="utf-8")  # a link, pipe or device is not replaced
+        else:
+            files.write_text(path, text)
 
 
 class Report:

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from statistics import fmean, geometric_mean
+from dataclasses import replace
 
-from tsbed import units
 from tsbed.analysis import caveats, metrics, standings, timings
 from tsbed.analysis.experiments import Experiment, Sweep
-from tsbed.analysis.runs import Cell, Place, Target
+from tsbed.analysis.runs import Cell, Place, Target, centre
 from tsbed.analysis.usage import Usage
 from tsbed.report import wording
 from tsbed.report.document import Axis, Box, Chart, Curve
@@ -15,6 +14,7 @@ from tsbed.report.document import Axis, Box, Chart, Curve
 Usages = Mapping[Cell, Sequence[Usage]]
 
 MOST_GROUPS = 8
+WIDEST_LINEAR_RANGE = 10
 SWEPT = {
     "batch_size": Axis("Batch size", "rows"),
     "clients": Axis("Clients", "connections"),
@@ -36,6 +36,13 @@ _LATENCY = Axis("Latency", "ms", log=True)
 _BOXES = "All timed operations: quartiles, the median as a mark, and whiskers to the extremes."
 
 
+def _fitted(axis: Axis, curves: Sequence[Curve]) -> Axis:
+    """Choose a log scale where one target would press the others flat."""
+    values = [value for curve in curves for value in curve.y]
+    lowest = min([*values, *(low for curve in curves for low, _ in curve.ranges)], default=0)
+    return replace(axis, log=lowest > 0 and max(values) > WIDEST_LINEAR_RANGE * min(values))
+
+
 class Charts:
     """The charts of one experiment. `omitted` gathers the titles of those without data."""
 
@@ -46,14 +53,13 @@ class Charts:
 
     def _checked(self, chart: Chart, places: Sequence[Place]) -> Iterator[Chart]:
         drawn = {box.target for box in chart.boxes} | {curve.target for curve in chart.curves}
-        if not drawn:
+        if not chart.boxes and all(len(curve.x) < 2 for curve in chart.curves):
             self.omitted.append(chart.title)
             return
         targets = [cell.target for place in places for cell in self._experiment.cells[place]]
         absent = caveats.some(target.label for target in targets if target not in drawn)
         note = f"{chart.note} Nothing to show for {absent}." if absent else chart.note
-        name = f"{self._experiment.title} {chart.name}"
-        yield Chart(name, chart.title, note, chart.x, chart.y, chart.curves, chart.boxes)
+        yield replace(chart, name=f"{self._experiment.title} {chart.name}", note=note.strip())
 
     def _boxes(self, title: str, x: Axis, groups: Mapping[str, Place]) -> Iterator[Chart]:
         names = list(groups)
@@ -80,22 +86,23 @@ class Charts:
             Curve(
                 target,
                 list(points),
-                [geometric_mean(v) if min(v) > 0 else fmean(v) for v in points.values()],
+                [centre(v) for v in points.values()],
                 [(min(v), max(v)) for v in points.values()],
             )
             for target, points in found.items()
         ]
         swept = SWEPT[sweep.column]
         title = f"{title}: {y.name} against {swept.name.lower()}"
-        note = f"{note} Bars span the repeats.".lstrip()
-        chart = Chart(title, title, note, Axis(swept.name, swept.unit, log=True), y, curves)
+        if any(low < high for curve in curves for low, high in curve.ranges):
+            note += " Bars span the repeats."
+        chart = Chart(title, title, note, replace(swept, log=True), _fitted(y, curves), curves)
         yield from self._checked(chart, list(sweep.places.values()))
 
     def _metric(
         self, title: str, sweep: Sweep, metric: metrics.Metric, note: str = ""
     ) -> Iterator[Chart]:
         unit = "bytes" if metric.unit == "B" else metric.unit
-        y = Axis(metric.name, unit, log=metric is metrics.LATENCY)
+        y = Axis(metric.name, unit)
         return self._against(title, sweep, y, lambda cell: [*metric.samples(cell).values()], note)
 
     def _host_means(self, name: str) -> Callable[[Cell], list[float]]:
@@ -105,13 +112,18 @@ class Charts:
         first = next(iter(sweep.places.values()))
         title = first.step if alone else f"{first.step} ({first.operation}, {sweep.fixed})"
         if sweep.column == "batch_size":
-            groups = {units.format_count(x): place for x, place in sweep.places.items()}
+            groups = {wording.brief(x): place for x, place in sweep.places.items()}
             yield from self._boxes(
                 f"{title}: Latency against batch size", SWEPT[sweep.column], groups
             )
         yield from self._metric(title, sweep, standings.headline(self._experiment, first))
         if sweep.column == "clients" and first.writes:
-            yield from self._metric(title, sweep, metrics.SERVER_CORES, "Its processes only.")
+            yield from self._metric(
+                title,
+                sweep,
+                metrics.SERVER_CORES,
+                "Its processes only. A point well under 1 s reads high.",
+            )
             yield from self._metric(
                 title, sweep, metrics.SERVER_MEMORY, "The peak, without page cache."
             )
@@ -122,20 +134,22 @@ class Charts:
     def _of_load(self, place: Place) -> Iterator[Chart]:
         cells = self._experiment.ranked(place)
         curves = [
-            Curve(cell.target, *map(list, grown))
+            Curve(cell.target, grown[0].tolist(), grown[1].tolist())
             for cell in cells
             if (grown := timings.growth(cell))
         ]
         title = f"{place.step}: Ingest rate against table size"
         note = f"The first repeat of {wording.point(place)}."
-        x, y = Axis("Table size", "rows"), Axis("Ingest rate", "rows/s")
+        x, y = Axis("Table size", "rows"), _fitted(Axis("Ingest rate", "rows/s"), curves)
         yield from self._checked(Chart(title, title, note, x, y, curves), [place])
 
         longest = self._experiment.most(place, "seconds")
-        unit, seconds = ("min", 60) if longest > 300 else ("s", 1)
+        unit, seconds = next(
+            (p for p in (("h", 3600), ("min", 60)) if longest > 5 * p[1]), ("s", 1)
+        )
         for name, y in _OVER_TIME.items():
             curves = [
-                Curve(cell.target, list(trace[0] / seconds), list(trace[1]))
+                Curve(cell.target, (trace[0] / seconds).tolist(), trace[1].tolist())
                 for cell in cells
                 if (trace := self._usages[cell][0].traces.get(name))
             ]

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from tsbed.analysis.runs import Target
+from tsbed.report import wording
 from tsbed.report.document import Axis, Box, Chart, Curve
 from tsbed.report.palette import Style
 
@@ -50,8 +51,8 @@ _METADATA: dict[str, dict[str, Any]] = {
 }
 
 
-def _tick(value: float, _position: object = None) -> str:
-    return f"{value:g}" if abs(value) < 1000 else str(ticker.EngFormatter(sep="")(value))
+def _number(ruler: Ruler) -> None:
+    ruler.set_major_formatter(lambda value, _: wording.brief(value))
 
 
 def _label(ruler: Ruler, axis: Axis) -> None:
@@ -69,10 +70,10 @@ def _scale_y(axes: Axes, axis: Axis, values: Sequence[float]) -> None:
         )
     else:
         axes.set_ylim((0, 1.08 * max(values)) if max(values) > 0 else (-0.04, 1))
-        axes.yaxis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
         if not max(values):
             axes.set_yticks([0, 1])
-    axes.yaxis.set_major_formatter(_tick)
+    _number(axes.yaxis)
     axes.grid(axis="y", color=GRID)
 
 
@@ -84,7 +85,9 @@ def _draw_curves(axes: Axes, curves: Sequence[Curve], x: Axis, styles: Styles) -
     for curve in curves:
         style = styles[curve.target]
         every = math.ceil(len(curve.x) / MOST_MARKERS)
-        axes.plot(curve.x, curve.y, markevery=every, gid="data", **_line_style(style))
+        axes.plot(
+            curve.x, curve.y, markevery=every, clip_on=False, gid="data", **_line_style(style)
+        )
         if curve.ranges:
             low, high = zip(*curve.ranges, strict=True)
             axes.vlines(curve.x, low, high, color=style.colour, linewidth=2.5, alpha=0.45)
@@ -95,7 +98,7 @@ def _draw_curves(axes: Axes, curves: Sequence[Curve], x: Axis, styles: Styles) -
     else:
         axes.set_xlim(left=0)
         axes.xaxis.set_major_locator(ticker.MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(_tick)
+    _number(axes.xaxis)
 
 
 def _draw_boxes(axes: Axes, boxes: Sequence[Box], targets: list[Target], styles: Styles) -> int:
@@ -110,7 +113,7 @@ def _draw_boxes(axes: Axes, boxes: Sequence[Box], targets: list[Target], styles:
         heights = [top - bottom for bottom, top in zip(first, third, strict=True)]
         axes.bar(at, heights, 0.8 * width, first, color=style.colour, edgecolor=style.colour)
         (medians,) = axes.plot(at, middle, style.marker, color=style.colour, gid="data")
-        medians.set(markerfacecolor="white", markersize=3.5, markeredgewidth=0.8)
+        medians.set(markerfacecolor="white", markersize=4, markeredgewidth=0.5)
     for edge in range(1, len(groups)):
         axes.axvline(edge - 0.5, color=GRID, linewidth=0.8, zorder=0)
     letters = max(48 // len(groups), 6)

@@ -25,13 +25,12 @@ def _entry(entry: standings.Entry, found: Findings) -> dict[str, Any]:
 
 
 def _standing(standing: standings.Standing, found: Findings) -> dict[str, Any]:
-    labels = [entry.cell.target.label for entry in standing.ranked] if standing.lead else [None] * 2
     return standing.place._asdict() | {
         "metric": standing.metric.name,
         "unit": standing.metric.unit,
         "verdict": standing.verdict,
-        "leader": labels[0],
-        "runner_up": labels[1],
+        "leader": standing.lead and standing.ranked[0].cell.target.label,
+        "runner_up": standing.runner_up and standing.runner_up.cell.target.label,
         "factor": standing.lead and standing.lead.value,
         "interval": standing.lead and standing.lead.interval,
         "entries": [_entry(entry, found) for entry in [*standing.ranked, *standing.unranked]],

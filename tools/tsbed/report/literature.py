@@ -16,10 +16,6 @@ def _column(name: str) -> str:
     return _COLUMN_NAMES.get(name, name.removeprefix("latency_").removesuffix("_ms"))
 
 
-def _unit(figure: Figure) -> str:
-    return "ms" if figure.judged_by.endswith("_ms") else _column(figure.judged_by)
-
-
 def _as_printed(value: float) -> str:
     return f"{value:,}".removesuffix(".0")
 
@@ -35,9 +31,14 @@ def table(study: Study, figure: Figure) -> Table:
         [_server(study, database), *map(_as_printed, values), wording.times(behind[database])]
         for database, values in figure.values.items()
     ]
-    header = ["database", *map(_column, figure.columns), f"{_column(figure.judged_by)} to leader"]
-    title = f"{figure.step}, published" + (", in ms" if _unit(figure) == "ms" else "")
-    note = f"Other hardware and versions. {study.source}."
+    header = ["database", *map(_column, figure.columns), "ratio"]
+    title = f"{figure.step}, published: {figure.title}" + ", in ms" * figure.judged_by.endswith(
+        "_ms"
+    )
+    note = (
+        f"Other hardware and versions. The ratio is to the leader in {_column(figure.judged_by)}. "
+        f"{study.source}."
+    )
     return Table(title, header, "l" + "r" * (len(header) - 1), rows, note, "published")
 
 
@@ -52,13 +53,19 @@ def _ratios(study: Study, experiment: Experiment, targets: Sequence[Target]) -> 
         ours = figure.behind_leader(figure.ours(experiment))
         places = experiment.steps[figure.step]
         point = wording.point(places[0]) if len(places) == 1 else "best point"
-        title = f"{figure.step}: {figure.title}"
+        title = f"{figure.step}: {figure.title} ({_column(figure.judged_by)})"
         rows.append([title, "published", *(wording.times(theirs.get(name)) for name, _ in columns)])
         rows.append(
-            ["", f"ours ({point})", *(wording.times(t and ours.get(t)) for _, t in columns)]
+            [
+                "",
+                f"ours ({point})",
+                *(wording.times(ours.get(t) if t else None) for _, t in columns),
+            ]
         )
     header = ["figure", "from", *(target.label if target else name for name, target in columns)]
     note = f"1.00{wording.TIMES} is the leader of its line. These ratios carry no interval."
+    if any(target.db != target.database for target in present):
+        note += " Under a variant, the published figure is that of its database."
     return Table("Times behind the leader", header, "ll" + "r" * len(columns), rows, note)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from tsbed import units
 from tsbed.analysis import caveats, limits, published
 from tsbed.analysis.experiments import Experiment
 from tsbed.analysis.findings import Findings
@@ -18,23 +19,20 @@ MOST_TABLES = 60
 MOST_ROWS = 1000
 _THE_REST = "--format json has every point."
 
-_METHOD = [
-    (
-        "The sample is the repeat, not the single operation: the logarithm of its rows/s, or of a "
-        "query's median latency. Figures are geometric means over the repeats; only min and max are "
-        "the extremes of all."
-    ),
-    (
-        "Within a run, the leader is compared with the runner-up by a paired t interval, each question "
-        "on its own. Between runs it is Welch's interval, widened for the number of points. Where the "
-        "interval contains 1, there is no clear winner."
-    ),
-    caveats.DRIFT,
-    (
-        "A database is ranked at a point only if none of its repeats there is wrong, failed, "
-        "unverified or behind its fixed rate."
-    ),
-]
+_SAMPLE = (
+    "The sample is the repeat, not the single operation: the logarithm of its rows/s, or of a "
+    "query's median latency. Figures are geometric means over the repeats. A latency's min, "
+    "mean, max and standard deviation are those of all repeats' operations together."
+)
+_INTERVALS = (
+    "Within a run, the leader is compared with the runner-up by a paired t interval, each question "
+    "on its own. Between runs it is Welch's interval, widened for the number of points. Where the "
+    "interval contains 1, there is no clear winner."
+)
+_RANKING = (
+    "A database is ranked at a point only if none of its repeats there is wrong, failed, "
+    "unverified or behind its fixed rate."
+)
 
 
 def _about(run: Run) -> str:
@@ -51,7 +49,7 @@ def _about(run: Run) -> str:
         f"{repeats} repeat{'s' * (repeats != 1)}",
         f"{verified:,} of {len(run.rows):,} rows verified",
         server.get("cpus") and f"server with {server['cpus']} CPUs",
-        server.get("memory_mb") and f"{server['memory_mb'] / 1024:.3g} GiB",
+        server.get("memory_mb") and units.format_count(server["memory_mb"] * 2**20, "B"),
         run.fact("started"),
         run.fact("tsbed", "version") and f"tsbed {run.fact('tsbed', 'version')}",
     ]
@@ -80,7 +78,7 @@ def _measured(
     paragraphs = []
     if charts.omitted:
         paragraphs.append(
-            "Not drawn, since the points were too short for a sample, were not verified, or left "
+            "Not drawn, since the points were too short for Glances, were not verified, or left "
             f"no logs: {'; '.join(dict.fromkeys(charts.omitted[:MOST_CHARTS]))}."
         )
     if drawn[MOST_CHARTS:] or listed[MOST_TABLES:]:
@@ -97,7 +95,8 @@ def _of_experiment(experiment: Experiment, found: Findings) -> Iterator[Section]
     if judged := tables.limits(experiment, found.limits):
         rule = (
             "Server CPU, disk, memory, network or the client. A point with under "
-            f"{limits.FEWEST_SAMPLES} Glances samples, one a second, is always unknown."
+            f"{limits.FEWEST_SAMPLES} Glances samples, one a second, is always unknown: "
+            "a larger scale gives longer points."
         )
         yield Section(f"{prefix}What limited each point", [rule], tables=judged)
     if study := published.study_of(experiment):
@@ -116,15 +115,21 @@ def build(found: Findings) -> Document:
     titled = len(found.experiments) > 1
     answered = [a for each in found.experiments for a in answers.of_experiment(each, titled=titled)]
     note = "Figures are geometric means over the repeats. The costs per row are those of the load."
+    if len(found.runs) > 1:
+        note += " A lead is over the best other database; tsbed compare sets one against itself."
     if answered[MOST_ANSWERS:]:
         note += f" These are the first {MOST_ANSWERS} of {len(answered):,} questions; {_THE_REST}"
 
     testbed = [table(found.targets) for table in (tables.durability, tables.servers)]
-    testbed += [tables.hosts(found.runs), tables.settings(found.targets)]
+    testbed += [
+        tables.hosts(found.runs),
+        tables.changes(found.runs),
+        tables.settings(found.targets),
+    ]
     sections = [
         *(section for each in found.experiments for section in _of_experiment(each, found)),
         Section("Testbed", tables=[table for table in testbed if table.rows]),
-        Section("Statistics", points=_METHOD),
+        Section("Statistics", points=[_SAMPLE, _INTERVALS, caveats.DRIFT, _RANKING]),
     ]
     return Document(
         title=caveats.some(run.name or run.folder.name for run in found.runs),

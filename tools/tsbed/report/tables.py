@@ -11,6 +11,7 @@ from tsbed.analysis.runs import Cell, Place, Run, Target
 from tsbed.report import wording
 from tsbed.report.document import Line, Table
 from tsbed.report.wording import NOTHING, figure
+from tsbed.results import differences
 
 _PERCENTILES = (50, 95, 99)
 _LIMIT_FIGURES = {
@@ -39,27 +40,29 @@ def _without_empty_end(table: Table) -> Table:
 
 def load(experiment: Experiment, place: Place) -> Table:
     """Return the totals of a load."""
-    header = ["seconds", "rows/s", "MB/s", "settling s", "on disk", "B/row", "own memory"]
+    header = ["seconds", "rows/s", "MB/s", "settling", "on disk", "B/row", "memory"]
+    note = (
+        f"MB/s counts {RAW_BYTES_A_ROW} bytes a row. Settling (s) is not part of the rate. "
+        "Memory is the server's peak, without page cache."
+    )
     rows: list[Line] = []
     for cell in experiment.cells[place]:
-        rate, size = cell.typical("rows_per_s"), standings.rank([cell], metrics.SIZE)
-        per_row = (size.ranked or size.unranked)[0]
+        rate, per_row = cell.overall("rows_per_s"), standings.enter(cell, metrics.SIZE)
         figures = [
-            figure(cell.typical("seconds")),
+            figure(cell.overall("seconds")),
             figure(rate, "rows/s"),
             figure(rate and rate * RAW_BYTES_A_ROW / 1e6),
-            figure(cell.typical("settle_seconds")),
-            figure(cell.typical("size_bytes"), "B"),
+            figure(cell.overall("settle_seconds")),
+            figure(cell.overall("size_bytes"), "B"),
             figure(per_row.value),
-            figure(cell.typical("server_memory_bytes"), "B"),
+            figure(cell.overall("server_memory_bytes"), "B"),
         ]
-        remarks = wording.marks(cell)
-        remarks += [standings.UNCOMPRESSED] * (per_row.excluded == standings.UNCOMPRESSED)
-        line: Line = [cell.target, *figures, ", ".join(remarks)]
+        if per_row.excluded == standings.UNCOMPRESSED:
+            note += f" {cell.target.label}: {per_row.excluded}."
+        line: Line = [cell.target, *figures, ", ".join(wording.marks(cell))]
         rows.append(_unranked(cell, len(header)) if cell.excluded else line)
     count = units.format_count(experiment.most(place, "rows"))
     title = f"{place.step}: {count} rows ({wording.point(place)})"
-    note = f"MB/s counts {RAW_BYTES_A_ROW} bytes a row. Settling is not part of the rate."
     align = f"l{'r' * len(header)}l"
     return _without_empty_end(Table(title, ["database", *header, "remarks"], align, rows, note))
 
@@ -67,17 +70,17 @@ def load(experiment: Experiment, place: Place) -> Table:
 def _latency_line(cell: Cell) -> Line:
     percentiles = [
         wording.FEW * wording.too_few(cell, percent)
-        + figure(cell.typical(f"latency_p{percent}_ms"))
+        + figure(cell.overall(f"latency_p{percent}_ms"))
         for percent in _PERCENTILES
     ]
     counts = cell.values("operations")
     return [
         cell.target,
-        figure(min(cell.values("latency_min_ms"), default=None)),
-        figure(cell.typical("latency_mean_ms")),
+        figure(cell.overall("latency_min_ms")),
+        figure(cell.overall("latency_mean_ms")),
         *percentiles,
-        figure(max(cell.values("latency_max_ms"), default=None)),
-        figure(cell.typical("latency_stddev_ms")),
+        figure(cell.overall("latency_max_ms")),
+        figure(cell.overall("latency_stddev_ms")),
         f"{len(cell.rows)} {wording.TIMES} {f'{min(counts):,}' if counts else '?'}",
         ", ".join(wording.marks(cell)),
     ]
@@ -102,7 +105,7 @@ def latencies(experiment: Experiment, place: Place) -> Table:
             "The number of samples is not recorded: there may be too few for a percentile."
         )
     services = [
-        f"{cell.target.label} {figure(cell.typical('service_p50_ms'))}"
+        f"{cell.target.label} {figure(cell.overall('service_p50_ms'))}"
         for cell in ranked
         if experiment.paced(place)
     ]
@@ -132,12 +135,12 @@ def every_point(experiment: Experiment, targets: Sequence[Target]) -> Table:
                 unit,
                 *(texts.get(target, "not run") for target in present),
                 leader or standing.verdict,
-                wording.times(standing.lead and standing.lead.value),
+                wording.times(standing.lead.value if standing.lead else None),
                 wording.interval(standing.lead),
             ]
         )
     header = ["point", "unit", *(t.label for t in present), "winner", "lead", "95% interval"]
-    note = "ms is the median latency. The lead is that of the best over the second best."
+    note = "ms is the median latency. The lead is that of the best over the runner-up."
     return Table("Figures and verdicts", header, f"ll{'r' * len(present)}lrr", rows, note)
 
 
@@ -208,6 +211,16 @@ def settings(targets: Sequence[Target]) -> Table:
     ]
     note = "manifest.json also has the settings read back from each live server."
     return Table("Settings", ["database", "setting", "value"], "lll", rows, note, "folded")
+
+
+def changes(runs: Sequence[Run]) -> Table:
+    """Return what differs between the testbed of the first run and that of each other."""
+    rows: list[Line] = [
+        [run.name, line]
+        for run in runs[1:]
+        for line in differences.between(runs[0].manifest, run.manifest)
+    ]
+    return Table(f"What differs from {runs[0].name}", ["run", "difference"], "ll", rows)
 
 
 def hosts(runs: Sequence[Run]) -> Table:

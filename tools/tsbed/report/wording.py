@@ -21,6 +21,14 @@ def figure(value: float | None, unit: str = "") -> str:
     return units.format_count(value) if unit == "rows/s" else units.format_figure(value)
 
 
+def brief(value: float) -> str:
+    """Write a tick's value without padding: 0.5, 20k, 1.5M."""
+    for prefix, size in [("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3)]:
+        if value >= size:
+            return f"{value / size:g}{prefix}"
+    return f"{value:g}"
+
+
 def factor(value: float) -> str:
     """Write a ratio, with more digits where rounding would hide its side of 1."""
     if not 1 / LARGEST_FACTOR < value < LARGEST_FACTOR:
@@ -62,18 +70,18 @@ def entry(ranked: Entry, unit: str) -> str:
 
 def verdict(standing: Standing) -> tuple[str, str]:
     """Return a standing's verdict, and the evidence for it."""
-    if standing.lead is None:
+    if standing.lead is None or standing.runner_up is None:
         if standing.ranked:
             return "No verdict", f"Only {standing.ranked[0].cell.target.label} can be ranked."
         return "No verdict", "No database has a figure that can be ranked."
-    first, second = (each.cell.target.label for each in standing.ranked[:2])
+    first, second = (each.cell.target.label for each in (standing.ranked[0], standing.runner_up))
     lead = f"{times(standing.lead.value)} {standing.metric.advantage} than {second}"
     if standing.verdict == "no interval":
         return "One repeat: no interval", f"{first} was {lead}."
     bounds = f"95% interval {interval(standing.lead)}"
     if standing.verdict == "clear":
-        return first, f"{lead}; {bounds}."
-    return "No clear winner", f"{first} was {lead}; {bounds}."
+        return first, f"{lead};\n{bounds}."
+    return "No clear winner", f"{first} was {lead};\n{bounds}."
 
 
 def point(place: Place) -> str:
