@@ -4,12 +4,11 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from tsbed import paths
 from tsbed.errors import TsbedError
-from tsbed.schedule import dataset_spec
-from tsbed.workload.schema import Dataset
 
 
 def _generator() -> Path:
@@ -40,8 +39,7 @@ def _generator() -> Path:
     return program
 
 
-def print_rows(dataset: Dataset, seed: int) -> int:
-    """Write the rows to standard output as CSV, and return the generator's exit status."""
-    spec = dataset_spec(dataset, seed)
-    numbers = [str(spec[key]) for key in ("seed", "sensors", "ticks", "start_us", "interval_us")]
-    return subprocess.run([_generator(), *numbers], check=False).returncode
+def command(dataset: Mapping[str, int]) -> list[str]:
+    """Return the command that prints a point file's `dataset` as CSV."""
+    keys = ("seed", "sensors", "ticks", "start_us", "interval_us")
+    return [str(_generator()), *(str(dataset[key]) for key in keys)]

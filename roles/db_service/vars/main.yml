@@ -25,7 +25,10 @@ db_service_settings: >-
      | dict2items | rejectattr('value', 'none') | items2dict }}
 db_service_all_settings: "{{ db_service_settings | combine(db_service_spec.fixed_settings) }}"
 
-__db_service_unit: tsbed-{{ db_service_target.name | replace('@', ':') }}.service
+# Two testbeds on a host get units of their own. To systemd, an @ would mean a template.
+__db_service_unit: >-
+  tsbed-{{ db_service_target.name | replace('@', ':') }}-{{
+  (testbed_state_dir | hash('sha1'))[:6] }}.service
 __db_service_log: "{{ db_service_dir }}/server.log"
 __db_service_managers:
   systemd:

@@ -16,6 +16,7 @@ tsbed_variants: {}
 results_dir: results
 run_id: null # the UTC time
 resume: false
+rerun_of: null # the folder that `tsbed rerun` repeats
 
 storage_mode: directory
 storage_mount: /var/lib/tsbed/data

@@ -12,6 +12,7 @@ testbed_variables:
   results_dir: "{{ results_dir }}"
   run_id: "{{ run_id }}"
   resume: "{{ resume }}"
+  rerun_of: "{{ rerun_of }}"
 
 testbed_venv: "{{ testbed_home }}/venv"
 testbed_password_file: "{{ testbed_state_dir }}/password"

@@ -20,6 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(context_settings=_PASS_THROUGH)(playbook.run)
+app.command(context_settings=_PASS_THROUGH)(playbook.rerun)
 app.command()(planning.plan)
 app.command()(planning.dataset)
 app.command()(tune.tune)

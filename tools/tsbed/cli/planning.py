@@ -1,11 +1,12 @@
 """`tsbed plan` and `tsbed dataset`: what a workload means, before anything runs."""
 
 import signal
+import subprocess
 from typing import Annotated
 
 import typer
 
-from tsbed import estimate, rows, units
+from tsbed import estimate, rows, schedule, units
 from tsbed.plan import make_plan
 from tsbed.results.table import grid, render
 from tsbed.workload.load import Loaded
@@ -90,6 +91,7 @@ def dataset(
     Example: tsbed dataset scits --scale smoke | head
     """
     made = make_plan({"workload": [workload], "scale": scale, "seed": seed})
-    status = rows.print_rows(made.workloads[0].workload.dataset, made.seed)
+    command = rows.command(schedule.dataset_spec(made.workloads[0].workload.dataset, made.seed))
+    status = subprocess.run(command, check=False).returncode
     # A reader that has seen enough, such as `head`, is no failure.
     raise typer.Exit(0 if status in {0, -signal.SIGPIPE} else 1)

@@ -1,21 +1,21 @@
-"""`tsbed run`: the playbook, from any folder."""
+"""`tsbed run` and `tsbed rerun`: the playbook, from any folder."""
 
 import os
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from tsbed import paths
+from tsbed.rerun import extra_vars
 
 
-def command(arguments: list[str]) -> tuple[list[str], dict[str, str]]:
-    """Return the command line and the environment that run site.yml."""
+def _become_playbook(arguments: list[str]) -> None:
     program = [sys.executable, "-m", "ansible.cli.playbook", str(paths.TREE / "site.yml")]
-    environment = {
-        "ANSIBLE_CONFIG": str(paths.TREE / "ansible.cfg"),
-        "PYTHONDONTWRITEBYTECODE": "1",
-    }
-    return [*program, *arguments], {**environment, **os.environ}
+    # Nothing is written beside the playbooks, which may lie in site-packages.
+    ours = {"ANSIBLE_CONFIG": str(paths.TREE / "ansible.cfg"), "PYTHONDONTWRITEBYTECODE": "1"}
+    os.execve(sys.executable, [*program, *arguments], os.environ | ours)  # noqa: S606
 
 
 def run(context: typer.Context) -> None:
@@ -24,5 +24,17 @@ def run(context: typer.Context) -> None:
     \b
     Example: tsbed run -e db=clickhouse -e scale=smoke
     """
-    line, environment = command(context.args)
-    os.execve(line[0], line, environment)  # noqa: S606
+    _become_playbook(context.args)
+
+
+def rerun(
+    context: typer.Context, run: Annotated[Path, typer.Argument(help="A run folder.")]
+) -> None:
+    """Repeat a run: the same rows, queries, variants and settings.
+
+    Further arguments go to ansible-playbook. What could not be matched is named at the end.
+
+    \b
+    Example: tsbed rerun results/20261225T093657Z -i inventory/lab
+    """
+    _become_playbook(["-e", extra_vars(run), *context.args])

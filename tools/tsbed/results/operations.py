@@ -1,21 +1,15 @@
 """Statistics over a point's ops.csv."""
 
 import csv
-import math
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 NAME = "ops.csv"
-
-
-def percentile(ordered: Sequence[float], share: float) -> float:
-    """Interpolate linearly between the two nearest of some sorted samples."""
-    rank = share * (len(ordered) - 1)
-    below, above = ordered[math.floor(rank)], ordered[math.ceil(rank)]
-    return min(above, below + (above - below) * (rank - math.floor(rank)))
+PERCENTILES = (50, 95, 99)
 
 
 @dataclass
@@ -37,17 +31,16 @@ class Tally:
         if not self.latencies:
             return columns
         for name, samples in [("service", self.services), ("latency", self.latencies)]:
-            ordered = sorted(samples)
-            columns |= {f"{name}_p{p}_ms": percentile(ordered, p / 100) for p in (50, 95, 99)}
-        mean = math.fsum(ordered) / len(ordered)
+            figures = np.percentile(samples, PERCENTILES, method="linear")
+            columns |= {f"{name}_p{p}_ms": float(x) for p, x in zip(PERCENTILES, figures, strict=True)}
+        latencies = np.asarray(self.latencies)
         columns |= {
-            "latency_min_ms": ordered[0],
-            "latency_mean_ms": mean,
-            "latency_max_ms": ordered[-1],
+            "latency_min_ms": float(latencies.min()),
+            "latency_mean_ms": float(latencies.mean()),
+            "latency_max_ms": float(latencies.max()),
         }
-        if len(ordered) > 1:
-            squares = math.fsum((sample - mean) ** 2 for sample in ordered)
-            columns["latency_stddev_ms"] = math.sqrt(squares / (len(ordered) - 1))
+        if len(latencies) > 1:
+            columns["latency_stddev_ms"] = float(latencies.std(ddof=1))
         return columns
 
 

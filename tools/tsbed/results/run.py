@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from tsbed import schedule, units
+from tsbed import rerun, schedule, units
 from tsbed.errors import TsbedError
 from tsbed.plan import Plan, given, make_plan
 from tsbed.results import differences, files, manifest, summary
@@ -17,7 +17,8 @@ from tsbed.workload.schema import check_name
 
 # The playbook's variables that say what to run.
 CHOICES = ("db", "workload", "scale", "steps", "repeats", "seed", "source", "keep_data")
-VARIABLES = (*CHOICES, "tsbed_variants", "results_dir", "run_id", "resume")
+REMEMBERED = (*CHOICES, "tsbed_variants", "rerun_of")
+VARIABLES = (*REMEMBERED, "results_dir", "run_id", "resume")
 RESUMABLE = "To go on with it, add -e resume=true; else choose another run_id."
 
 
@@ -49,7 +50,7 @@ def _resumed(folder: Path | None, variables: Mapping[str, Any]) -> tuple[dict[st
     if folder is None:
         raise TsbedError("resume=true needs the run_id of the run to go on with.")
     earlier = manifest.read(folder)
-    filled = {name: earlier["variables"].get(name) for name in (*CHOICES, "tsbed_variants")}
+    filled = {name: earlier["variables"].get(name) for name in REMEMBERED}
     filled |= {name: value for name, value in variables.items() if value not in (None, "", {})}
     plan = make_plan(filled)
     if difference := _first_change(earlier, plan.substance()):
@@ -133,6 +134,7 @@ def open_run(wish: Request, testbed: Mapping[str, Any]) -> tuple[Path, list[Turn
             **wish.plan.substance(),
         }
         files.write_json(folder / manifest.NAME, described)
+        rerun.save_workloads(folder, described)
     summary.rebuild(folder)
 
     unclosed = [
@@ -152,10 +154,13 @@ def open_run(wish: Request, testbed: Mapping[str, Any]) -> tuple[Path, list[Turn
 
 
 def close_run(folder: Path) -> None:
-    """Mark a run as having reached its end."""
+    """Mark a run as having reached its end. A rerun says what it could not match."""
     shutil.rmtree(folder / WORK, ignore_errors=True)
     with manifest.editing(folder) as described:
         described["finished"] = manifest.now()
+    if original := described["variables"]["rerun_of"]:
+        unmatched = differences.between(manifest.read(Path(original)), described)
+        manifest.warn(folder, *(f"Not matched from {Path(original).name}: {u}" for u in unmatched))
 
 
 def latest(variables: Mapping[str, Any]) -> Path:

@@ -1,0 +1,237 @@
+"""site.yml when things go wrong, and over several runs."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import oracle
+from testbed_runs import our_processes, recorded_pid, server_pid
+from tsbed_dev import harness
+
+BENCHMARK = "playbooks/benchmark.yml"
+# `slow` holds a rate for eight seconds, so that a test can act while it runs.
+WORKLOAD = """\
+version: 1
+dataset: {sensors: 20, interval: 1m, span: 400m}
+timeouts: {operation: 10s}
+steps:
+  - {name: first, ingest: {batch_size: 100, batches: 4}, warmup: 1}
+  - {name: slow, ingest: {batch_size: 100, rate: 1000}}
+  - {name: look, query: {type: raw, sensors: 2, window: 5m, runs: 2}}
+  - {name: last, ingest: {batch_size: 100, batches: 2}}
+"""
+
+
+@pytest.fixture
+def workload(workload_file):
+    return workload_file(WORKLOAD)
+
+
+def wait_for_slow_load(playbook):
+    """Wait until a load that has been running for a while is writing."""
+
+    def writing():
+        reports = [
+            path.read_text() for path in harness.STATE_DIR.glob("runs/*/*/*/*/progress.json")
+        ]
+        return any(
+            '"writing"' in text and 2000 < json.loads(text)["done"] < 5000 for text in reports
+        )
+
+    playbook.wait_for_text("1/4 first")
+    playbook.wait_for(writing)
+
+
+@pytest.mark.parametrize(
+    ("variables", "message"),
+    [
+        ({"db": "oracle"}, "Unknown database 'oracle'"),
+        ({"steps": "q7"}, "there is no step 'q7'"),
+        ({"scale": "paper", "storage_mount": "/dev/shm/tsbed-data"}, "Not enough disk"),
+    ],
+)
+def test_a_refusal_comes_before_anything_is_installed(playbook, tmp_path, variables, message):
+    folders = {"testbed_home": tmp_path / "home", "testbed_state_dir": tmp_path / "state"}
+    assert playbook.run(**variables, **folders) != 0
+    assert message in playbook.output
+    assert list(tmp_path.iterdir()) == [playbook.log]
+
+
+def test_variants_run_side_by_side_with_their_own_settings(playbook):
+    targets = ["postgresql@stock", "postgresql@paper", "clickhouse@durable"]
+    playbook.passes(db=",".join(targets), scale="smoke", steps="q1")
+    assert playbook.statuses == [(target, "q1", "verified") for target in targets]
+    stock, paper, durable = playbook.manifest["servers"].values()
+    assert stock["live_settings"]["shared_buffers"] == "128MB"
+    assert paper["live_settings"]["default_statistics_target"] == "500"
+    assert durable["syncs"] is True
+
+
+def test_an_inventory_wins_over_the_defaults_in_a_playbook_run_alone(playbook, tmp_path):
+    inventory = tmp_path / "inventory.yml"
+    host = {"hosts": {"box": {"ansible_connection": "local"}}}
+    choices = {"db": "influx", "scale": "smoke", "steps": "batching", "seed": 9}
+    inventory.write_text(json.dumps({"all": {"vars": choices}, "servers": host, "clients": host}))
+    for name in (BENCHMARK, "playbooks/report.yml"):
+        playbook.passes(name, "-i", str(inventory))
+    assert (playbook.statuses, playbook.manifest["seed"]) == (
+        [("influxdb", "batching", "verified")],
+        9,
+    )
+    assert list(playbook.results.glob("*/*/glances-box.csv"))
+
+
+def test_a_setting_that_did_not_take_stops_the_run(playbook):
+    # PostgreSQL silently raises this to 32kB.
+    variants = {"postgresql@odd": {"settings": {"wal_buffers": "8kB"}}}
+    assert (
+        playbook.run(
+            db="postgresql@odd,influxdb", tsbed_variants=variants, scale="smoke", steps="q1"
+        )
+        != 0
+    )
+    assert "wal_buffers is 32kB, but 8kB was rendered" in playbook.manifest["stopped"]
+    assert playbook.statuses == [("postgresql@odd", "q1", "failed")]
+    assert our_processes() == {}
+
+
+def test_a_server_that_cannot_start_shows_its_log(playbook):
+    variants = {"postgresql@odd": {"settings": {"no_such_setting": 1}}}
+    assert playbook.run(db="postgresql@odd", tsbed_variants=variants, scale="smoke") != 0
+    assert 'unrecognized configuration parameter "no_such_setting"' in playbook.output
+    assert our_processes() == {}
+
+
+def test_a_foreign_server_is_left_alone_and_a_busy_one_is_warned_of(playbook):
+    busy = "open('/proc/self/comm', 'w').write('their-db')\nwhile True: pass"
+    with (
+        socket.create_server(("127.0.0.1", 18086)),
+        subprocess.Popen([sys.executable, "-c", busy]) as theirs,
+    ):
+        try:
+            assert playbook.run(db="influxdb,postgresql", scale="smoke", steps="batching") != 0
+            assert theirs.poll() is None
+        finally:
+            theirs.kill()
+    assert playbook.statuses == [
+        ("influxdb", "batching", "failed"),
+        ("postgresql", "batching", "verified"),
+    ]
+    assert "cannot listen on 127.0.0.1:18086" in playbook.summary[0]["message"]
+    assert (
+        "Warning: their-db, which tsbed did not start, was busy on localhost while postgresql ran"
+        in playbook.output
+    )
+
+
+def test_foreign_files_in_the_data_folder_are_never_deleted(playbook, tmp_path):
+    theirs = tmp_path / "disk" / "influxdb@theirs" / "data" / "readings"
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text("years of them")
+    variables = {
+        "db": "influxdb@theirs",
+        "tsbed_variants": {"influxdb@theirs": {}},
+        "scale": "smoke",
+    }
+    assert playbook.run(storage_mount=tmp_path / "disk", **variables) != 0
+    assert "holds files that tsbed did not put there" in playbook.output
+    assert theirs.read_text() == "years of them"
+
+
+@pytest.mark.parametrize("victim", ["server", "tsbench"])
+def test_a_kill_during_a_load_fails_its_points_and_no_others(playbook, workload, victim):
+    playbook.start(db="postgresql", workload=workload)
+    wait_for_slow_load(playbook)
+    os.kill(server_pid() if victim == "server" else recorded_pid("tsbench"), signal.SIGKILL)
+    assert playbook.wait() != 0
+    assert [status for _, _, status in playbook.statuses] == [
+        "verified",
+        "failed",
+        "failed",
+        "verified",
+    ]
+    slow = playbook.summary[1]
+    assert (slow["errors"], slow["rows_per_s"]) == ("1", "")
+    turn = playbook.results / "postgresql" / "repeat-1"
+    assert len(oracle.read_csv(turn / "glances-localhost.csv")) > 2
+    assert "ready to accept connections" in (turn / "server.log").read_text()
+    assert our_processes() == {}
+
+
+def test_a_second_run_is_refused_while_the_first_shows_its_progress(playbook, workload, tmp_path):
+    playbook.start(db="influxdb", workload=workload, run_id="the-first")
+    wait_for_slow_load(playbook)
+    second = harness.run(harness.playbook_command({"scale": "smoke", "results_dir": tmp_path}))
+    assert second.returncode != 0
+    assert "in use by another run the-first" in second.stdout
+    assert playbook.wait() == 0, playbook.output
+    assert "% (" in playbook.output
+    first, slow = playbook.summary[:2]
+    assert (first["rows"], slow["rate_met"]) == ("300", "true")
+
+
+@pytest.mark.parametrize("interruption", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
+def test_resume_keeps_finished_points_and_runs_the_rest(playbook, workload, interruption):
+    playbook.start(db="clickhouse", workload=workload)
+    wait_for_slow_load(playbook)
+    playbook.process.send_signal(interruption)
+    assert playbook.wait() != 0
+    finished = {path: path.read_bytes() for path in playbook.results.glob("*/*/points/*/*/*/*")}
+    assert [step for _, step, _ in playbook.statuses] == ["first"]
+
+    Path(workload).write_text(WORKLOAD.replace("runs: 2", "runs: 3"))
+    assert playbook.run(resume=True) != 0
+    assert "query.runs: 2 -> 3" in playbook.output
+
+    Path(workload).write_text(WORKLOAD)
+    playbook.passes(resume=True)
+    assert playbook.statuses == [
+        ("clickhouse", step, "verified") for step in ("first", "slow", "look", "last")
+    ]
+    assert {path: path.read_bytes() for path in finished} == finished
+    assert playbook.summary[0]["server_cpu_s"]
+    assert len(list(playbook.results.glob("*/*/glances-localhost.csv"))) == 2
+    assert our_processes() == {}
+
+
+def test_kept_data_is_reused_only_when_its_digest_matches(playbook):
+    def reused(**variables):
+        playbook.passes(BENCHMARK, db="timescaledb", scale="smoke", **variables)
+        assert {status for _, _, status in playbook.statuses} == {"verified"}
+        [load] = playbook.results.glob("*/*/loads/*/result.json")
+        return json.loads(load.read_text())["slices"][0]["reused"]
+
+    assert not reused(run_id="a", steps="q1", keep_data=True)
+    assert reused(run_id="b", steps="q4", keep_data=True)
+    assert not reused(run_id="c", steps="q4", seed=2)
+    assert not (harness.STATE_DIR / "data" / "timescaledb" / "data").exists()
+
+
+def test_rerun_asks_the_same_of_the_same_settings_and_names_what_differs(
+    playbook, workload, tmp_path
+):
+    variants = {"postgresql@mine": {"settings": {"work_mem": "7MB", "jit": None}}}
+    playbook.passes(db="pg@mine", tsbed_variants=variants, workload=workload, steps="look", seed=4)
+    Path(workload).unlink()
+    first, elsewhere = playbook.manifest, playbook.manifest
+    elsewhere["hosts"]["localhost"]["memory_mb"] = 1
+    (playbook.results / "manifest.json").write_text(json.dumps(elsewhere))
+
+    where = json.dumps(harness.TESTBED | {"results_dir": str(tmp_path), "run_id": "again"})
+    output = harness.must(
+        [Path(sys.executable).with_name("tsbed"), "rerun", playbook.results, "-e", where]
+    )
+    again = json.loads((tmp_path / "again" / "manifest.json").read_text())
+    assert again["servers"] == first["servers"]
+    before, after = (
+        next((tmp_path / run).rglob("answers.jsonl")).read_text() for run in ("run", "again")
+    )
+    assert before == after
+    [unmatched] = [line for line in output.splitlines() if "Not matched" in line]
+    assert "server host.memory_mb: 1 -> " in unmatched

@@ -1,0 +1,98 @@
+"""Runs the playbook as a user would, and looks at what it leaves."""
+
+import json
+import pwd
+import subprocess
+import time
+from pathlib import Path
+
+from ansible.module_utils.tsbed_host import processes
+
+import oracle
+from tsbed import catalogue, paths
+from tsbed_dev import harness
+
+DATABASES = catalogue.default_names()
+PATIENCE_SECONDS = 900
+
+
+def our_processes():
+    """The command lines of all that a testbed runs, by process id."""
+    uid = pwd.getpwnam("_tsbed").pw_uid
+    found = {}
+    for process in processes.everything():
+        try:
+            folder = Path(f"/proc/{process.pid}")
+            line = (folder / "cmdline").read_text(errors="replace").replace("\0", " ")
+            if folder.stat().st_uid == uid or (process.name == "supervisord" and "tsbed" in line):
+                found[process.pid] = line
+        except OSError:
+            continue
+    return found
+
+
+def recorded_pid(name):
+    return json.loads((harness.STATE_DIR / "processes" / f"{name}.json").read_text())[1]
+
+
+def server_pid():
+    return int((harness.STATE_DIR / "server.pid").read_text())
+
+
+class Playbook:
+    def __init__(self, folder):
+        self.folder = folder
+        self.log = folder / "output"
+        self.results = folder / "run"
+        self.process = None
+
+    def start(self, playbook="site.yml", *arguments, **variables):
+        """Start it in the background. Unless told otherwise, the run's id is `run`."""
+        defaults = {"results_dir": self.folder, "run_id": "run"}
+        self.results = self.folder / variables.get("run_id", "run")
+        command = [*harness.playbook_command(defaults | variables, playbook), *arguments]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                command, cwd=paths.TREE, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+
+    def wait(self):
+        return self.process.wait(PATIENCE_SECONDS)
+
+    def run(self, *arguments, **variables):
+        self.start(*arguments, **variables)
+        return self.wait()
+
+    def passes(self, *arguments, **variables):
+        assert self.run(*arguments, **variables) == 0, self.output
+
+    def wait_for(self, condition, pause=0.05):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert self.process.poll() is None or condition(), self.output
+            assert time.monotonic() < deadline, self.output
+            time.sleep(pause)
+
+    def wait_for_text(self, text):
+        self.wait_for(lambda: text in self.output)
+
+    def end(self):
+        if self.process and self.process.poll() is None:
+            self.process.kill()
+            self.process.wait()
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    @property
+    def summary(self):
+        return oracle.read_csv(self.results / "summary.csv")
+
+    @property
+    def statuses(self):
+        return [(row["db"], row["step"], row["status"]) for row in self.summary]
+
+    @property
+    def manifest(self):
+        return json.loads((self.results / "manifest.json").read_text())
