@@ -32,29 +32,25 @@ def _is_dead(holder: dict[str, Any]) -> bool:
 
 
 class ActionModule(Action):
-    """Arguments: the module's `state` and `state_dir`; `run_id`, to name us by; `take_over`."""
+    """Arguments: `state`; `run_id` and `state_dir`, which describe this run; `take_over`."""
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
-        """Call the module, and once more if a dead run is in the way."""
+        """Call the operation, and once more if a dead run is in the way."""
         pid = os.getppid()
-        us = {
-            "controller": socket.gethostname(),
-            "pid": pid,
-            "born": _born(pid),
-            "run": args["run_id"],
-        }
-        call = {"state": args["state"], "state_dir": args["state_dir"], "holder": us}
-        result = self.module("tsbed_lease", call)
-        holder = result.get("holder")
-        if args["state"] != "held":
-            return result
+        us = {"controller": socket.gethostname(), "pid": pid, "born": _born(pid)}
+        us |= {"run": args["run_id"], "state_dir": args["state_dir"]}
+        call = {"state": args["state"], "holder": us}
+        result = self.operate("lease", call)
+        if args["state"] == "released":
+            return {}
+        holder = result["holder"]
         if holder and (_is_dead(holder) or units.parse_flag(args["take_over"])):
-            holder = self.module("tsbed_lease", call | {"replace": holder})["holder"]
-        if holder:
+            result = self.operate("lease", call | {"replace": holder})
+        if holder := result["holder"]:
             name = f"run {holder['run']}" if holder["run"] else "run"
             raise TsbedError(
                 f"This host is in use by another {name}: process {holder['pid']} on "
                 f"{holder['controller']}. Wait for it to end; if it has, add "
                 "-e testbed_take_over=true."
             )
-        return {}
+        return result

@@ -1,4 +1,4 @@
-"""Drives the module of this name, measures the host's clock, and puts its logs in the turn."""
+"""Drives a host's monitors, measures the host's clock, and puts its logs in the turn."""
 
 import time
 from pathlib import Path
@@ -12,7 +12,7 @@ CLOCK_PROBES = 5
 
 
 class ActionModule(Action):
-    """Arguments: the module's, and `run`, `turn` and the host's `boot_id`."""
+    """Arguments: the operation's, and `run`, `turn` and the host's `boot_id`."""
 
     def _clock_offset_us(self, boot_id: str) -> int:
         """Return the host's clock less ours, from the quickest of a few round trips."""
@@ -34,7 +34,7 @@ class ActionModule(Action):
         offsets = [facts.get("clock_offset_us", 0) for facts in hosts.values()]
         ends = [end for windows in turn.windows().values() for _, end in windows]
         until_us = max(ends, default=0) + max(offsets, default=0) - min(offsets, default=0)
-        result = self.module("tsbed_monitor", args | {"until_us": until_us})
+        result = self.operate("monitor", args | {"until_us": until_us})
         if "bundle" not in result:
             return
         self.unpack(result["bundle"], turn.folder)
@@ -56,7 +56,7 @@ class ActionModule(Action):
         if args["state"] == "collected":
             self._collect(turn, args)
             return {}
-        self.module("tsbed_monitor", args)
+        self.operate("monitor", args)
         if args["state"] == "started":
             turn.note_host(args["host"], clock_offset_us=self._clock_offset_us(boot_id))
         return {}

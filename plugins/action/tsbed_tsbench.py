@@ -29,7 +29,7 @@ class ActionModule(Action):
     """
 
     def _follow(self, folder: str, label: str, began: float) -> None:
-        """Show progress until tsbench ends. A module would cost a shared machine far more."""
+        """Show progress until tsbench ends. This costs a shared machine next to nothing."""
         lock, report = (shlex.quote(f"{folder}/{name}") for name in ("running", "progress.json"))
         command = f"flock --shared --timeout {POLL_SECONDS} {lock} echo ended || cat {report}"
         next_line = FIRST_LINE_SECONDS
@@ -53,7 +53,7 @@ class ActionModule(Action):
         }
         if self.on_terminal:
             self.show(f"{label} starting", passing=True)
-        while (ran := self.module("tsbed_tsbench", call))["running"]:
+        while (ran := self.operate("tsbench", call))["running"]:
             self._follow(call["folder"], label, began)
         shutil.rmtree(fetched, ignore_errors=True)
         self.unpack(ran["bundle"], fetched)

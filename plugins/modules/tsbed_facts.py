@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.tsbed_host import hardware, pagecache, processes, run_module
+from ansible.module_utils.tsbed_host import hardware, pagecache, processes
+from ansible.module_utils.tsbed_host.module import run_module
 from ansible.module_utils.tsbed_host.service import Service
 
 ARGUMENTS = {
@@ -13,6 +14,14 @@ ARGUMENTS = {
     "state_dir": {"type": "path", "required": True},
     "storage_mount": {"type": "path", "required": True},
 }
+
+
+def _python_packages(environment: Path) -> list[str]:
+    """Return `name==version` for each, which spares a run of pip that would change nothing."""
+    found = (
+        path.stem.rpartition("-") for path in environment.glob("lib/*/site-packages/*.dist-info")
+    )
+    return [f"{name.lower().replace('_', '-')}=={version}" for name, _, version in found]
 
 
 def describe(params: dict[str, Any]) -> dict[str, Any]:
@@ -28,6 +37,7 @@ def describe(params: dict[str, Any]) -> dict[str, Any]:
         "network_namespace": Path("/proc/self/ns/net").stat().st_ino,
         "home": hardware.place(Path(params["home"])),
         "storage": hardware.place(mount) | {"used_bytes": used},
+        "python_packages": _python_packages(Path(params["home"], "venv")),
         "services": {service.name: service.facts for service in services},
         "client": json.loads(client.read_text()) if client.exists() else None,
     }
@@ -35,4 +45,4 @@ def describe(params: dict[str, Any]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    run_module(ARGUMENTS, describe, read_only=True)
+    run_module(ARGUMENTS, describe)

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.tsbed_host import run_module
+from ansible.module_utils.tsbed_host.module import run_module
 
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "names": {"type": "list", "elements": "str", "required": True},
@@ -25,8 +25,12 @@ def query(params: dict[str, Any]) -> dict[str, Any]:
     lines = subprocess.run(command, capture_output=True, text=True, check=False).stdout.splitlines()
     found = (line.split("\t") for line in lines)
     versions = {name: version for status, name, version in found if status == "installed"}
-    return {"versions": versions, "missing": [n for n in params["names"] if n not in versions]}
+    return {
+        "root_exists": Path(params["root"]).is_dir(),
+        "versions": versions,
+        "missing": [n for n in params["names"] if n not in versions],
+    }
 
 
 if __name__ == "__main__":
-    run_module(ARGUMENTS, query, read_only=True)
+    run_module(ARGUMENTS, query)

@@ -28,7 +28,9 @@ def test_percentiles_are_ordered_and_linear(samples):
     assert figures == sorted(figures)
     assert figures[1] == pytest.approx(statistics.median(samples))
     if len(samples) > 1:
-        assert figures[2] == pytest.approx(statistics.quantiles(samples, n=20, method="inclusive")[-1])
+        assert figures[2] == pytest.approx(
+            statistics.quantiles(samples, n=20, method="inclusive")[-1]
+        )
 
 
 def test_a_million_operations_are_summarised_in_little_memory(tmp_path):

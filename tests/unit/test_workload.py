@@ -119,7 +119,11 @@ def test_encodings_mean_the_same(workload_file, encoding):
             ":7: 'sensors' in step 'look': a query of type difference takes exactly 2",
         ),
         ("name: look", "name: ../x", ":6: 'name' in step '../x': '../x' cannot be a name"),
-        ("  - name: look", "  - {name: Look, ingest: {batch_size: 1}}\n  - name: look", "an earlier step has this name"),
+        (
+            "  - name: look",
+            "  - {name: Look, ingest: {batch_size: 1}}\n  - name: look",
+            "an earlier step has this name",
+        ),
         ("version: 1", "version: 2", ":1: 'version' in the workload: this tsbed reads version 1"),
         ("  - name: look", "\t- name: look", ":6: found character '\\t'"),
     ],

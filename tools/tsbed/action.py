@@ -1,6 +1,7 @@
 """What the action plug-ins share: plain errors, progress lines, and a connection that may drop."""
 
 import base64
+import json
 import os
 import shutil
 import sys
@@ -15,6 +16,7 @@ from ansible.errors import AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from tsbed import hostcode
 from tsbed.errors import TsbedError
 from tsbed.results import files
 
@@ -65,25 +67,48 @@ class Action(ActionBase):  # type: ignore[misc]
             finally:
                 self._end_if_orphaned()
 
-    def module(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
-        """Run one of our modules on the task's host."""
-        result: dict[str, Any] = self.persistently(
-            lambda: self._execute_module(name, module_args=dict(args), task_vars=self.variables)
-        )
-        if result.get("failed"):
+    def _send_host_code(self) -> None:
+        def send() -> dict[str, Any]:
+            arguments = {"files": hostcode.files()}
+            result: dict[str, Any] = self._execute_module(
+                "tsbed_files", arguments, task_vars=self.variables
+            )
+            return result
+
+        if (result := self.persistently(send)).get("failed"):
             raise TsbedError(f"{result.get('msg')} {result.get('module_stderr', '')}".strip())
+
+    def operate(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
+        """Run one of tsbed_host.operations on the task's host."""
+
+        def call() -> dict[str, Any]:
+            data = json.dumps(args).encode()
+            done: dict[str, Any] = self._low_level_execute_command(
+                hostcode.command(name), in_data=data
+            )
+            return done
+
+        done = self.persistently(call)
+        if done["rc"] == hostcode.ABSENT:
+            self._send_host_code()
+            done = self.persistently(call)
+        if done["rc"]:
+            raise TsbedError(f"The host could not run '{name}': {done['stderr'].strip()}")
+        result: dict[str, Any] = json.loads(done["stdout"].splitlines()[-1])
+        if result.get("failed"):
+            raise TsbedError(result["msg"])
         return result
 
     def shell(self, command: str) -> str:
-        """Run a command without the cost of a module, and return what it printed."""
+        """Run a command on the task's host, and return what it printed."""
         return str(self.persistently(lambda: self._low_level_execute_command(command))["stdout"])
 
     def unpack(self, piece: Mapping[str, Any], folder: Path) -> None:
-        """Fetch the rest of an archive that a module packed, and put its files into a folder."""
+        """Fetch the rest of an archive that an operation packed, and unpack it into a folder."""
         with tempfile.TemporaryFile(dir=files.make_folder(folder)) as archive:
             archive.write(base64.b64decode(piece["data"]))
             while offset := piece["next_offset"]:
-                piece = self.module("tsbed_piece", {"archive": piece["archive"], "offset": offset})
+                piece = self.operate("piece", {"archive": piece["archive"], "offset": offset})
                 archive.write(base64.b64decode(piece["data"]))
             archive.seek(0)
             with tarfile.open(fileobj=archive) as tar:

@@ -1,5 +1,6 @@
 ---
-# The catalogue: one entry per database, named as its role is.
+# The catalogue: one entry per database, named as its role is. Add new ones at the end: a
+# database's colour in reports follows from its place.
 #
 #   default          run when neither `db` nor the workload names databases
 #   client_packages  what tsbench's driver needs on the client, as Debian packages

@@ -17,7 +17,7 @@ def workload_file(run: Path, name: str) -> Path:
 def save_workloads(run: Path, described: manifest.Manifest) -> None:
     """Write each workload as a file that runs by itself, under the name of its scale."""
     for name, workload in described["workloads"].items():
-        scales = {"scales": {workload["scale"]: {}}} if workload["scale"] else {}
+        scales: dict[str, object] = {"scales": {workload["scale"]: {}}} if workload["scale"] else {}
         document = workload["resolved"] | {"repeats": workload["repeats"]} | scales
         text = yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=100)
         files.write_text(workload_file(run, name), text)

@@ -6,7 +6,7 @@ from typing import Any
 from tsbed.errors import TsbedError
 from tsbed.plan import Plan
 
-_NOT_HARDWARE = {"services", "client", "home", "boot_id", "network_namespace"}
+_NOT_HARDWARE = {"services", "client", "home", "python_packages", "boot_id", "network_namespace"}
 _OF_A_SERVICE = ("database", "source", "build", "packages", "settings", "fixed_settings", "cpus")
 
 
@@ -17,6 +17,14 @@ def sections(settings: Mapping[str, object]) -> dict[str, dict[str, object]]:
         section, _, key = name.rpartition(".")
         grouped.setdefault(section, {})[key] = value
     return grouped
+
+
+def files_in(contents: Mapping[str, str], folder: str, **attributes: str) -> list[dict[str, str]]:
+    """Turn contents by name into items for the module tsbed_files."""
+    return [
+        {"path": f"{folder}/{name}", "content": text, **attributes}
+        for name, text in contents.items()
+    ]
 
 
 def _not_provisioned(what: str, host: str) -> TsbedError:

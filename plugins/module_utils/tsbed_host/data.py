@@ -6,8 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from ansible.module_utils.tsbed_host import HostError
-from ansible.module_utils.tsbed_host.service import Service
+from . import HostError
+from .service import Service
 
 
 def _remove(folder: Path) -> None:
@@ -18,8 +18,8 @@ def _remove(folder: Path) -> None:
 def _copy(source: Path, destination: Path) -> None:
     # Synced, so that the copy's writes do not land in the first measurement.
     for command in (
-        ["cp", "--archive", source, destination],
-        ["sync", "--file-system", destination],
+        ["cp", "--archive", str(source), str(destination)],
+        ["sync", "--file-system", str(destination)],
     ):
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:

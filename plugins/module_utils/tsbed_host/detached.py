@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from ansible.module_utils.tsbed_host import HostError, processes
+from . import HostError, processes
 
 STOP_SECONDS = 10
 

@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 from typing import Any, Protocol
 
-from ansible.module_utils.tsbed_host import HostError, processes
-from ansible.module_utils.tsbed_host.detached import Detached
+from . import HostError, processes
+from .detached import Detached
 
 
 class Manager(Protocol):

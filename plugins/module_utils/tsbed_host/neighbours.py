@@ -7,7 +7,7 @@ import pwd
 import time
 from pathlib import Path
 
-from ansible.module_utils.tsbed_host import processes
+from . import processes
 
 # Of one core, on average over the turn.
 BUSY_SHARE = 0.05

@@ -9,8 +9,8 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.tsbed_host import HostError, managers, processes
-from ansible.module_utils.tsbed_host.detached import log_tail
+from . import HostError, managers, processes
+from .detached import log_tail
 
 PROBE_SECONDS = 5
 

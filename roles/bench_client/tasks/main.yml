@@ -27,9 +27,11 @@
     group: "{{ testbed_user }}"
     mode: "0440"
   no_log: true
+  when: inventory_hostname != testbed_server
 
 - name: Describe the client
-  ansible.builtin.copy:
-    content: "{{ __bench_client_description | to_nice_json }}\n"
-    dest: "{{ testbed_state_dir }}/client.json"
-    mode: "0644"
+  tsbed_files:
+    files:
+      - path: "{{ testbed_state_dir }}/client.json"
+        content: "{{ __bench_client_description | to_nice_json }}\n"
+        mode: "0644"

@@ -10,13 +10,13 @@
     tasks_from: python.yml
   vars:
     testbed_python_packages: ["chdb-core=={{ __clickhouse_version }}"]
-  tags: [slow]
 
 - name: Install ClickHouse's launcher
-  ansible.builtin.copy:
-    src: launcher.py
-    dest: "{{ __clickhouse_launcher }}"
-    mode: "0644"
+  tsbed_files:
+    files:
+      - path: "{{ __clickhouse_launcher }}"
+        content: "{{ lookup('ansible.builtin.file', 'launcher.py', rstrip=false) }}"
+        mode: "0644"
 
 - name: Define the service
   ansible.builtin.import_role:

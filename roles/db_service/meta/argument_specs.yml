@@ -7,12 +7,12 @@ argument_specs:
         type: dict
         required: true
         options:
-          build: {type: str, required: true, description: "Where the binaries are from, for reports."}
+          build: {type: str, required: true, description: Where the binaries are from.}
           packages: {type: dict, required: true, description: Exact versions by package.}
           configs:
-            type: list
+            type: dict
             required: true
-            description: Files to render from NAME.j2. They go into run folders, so hold no secret.
+            description: Rendered files by name. They go into run folders, so hold no secret.
           settings: {type: dict, required: true, description: What a variant may change.}
           fixed_settings: {type: dict, required: true, description: "Addresses, ports and paths."}
           command: {type: list, required: true, description: Runs the server in the foreground.}

@@ -1,7 +1,8 @@
 ---
 - name: Generate the password, once
   ansible.builtin.copy:
-    content: "{{ lookup('ansible.builtin.password', '/dev/null', length=32, chars='ascii_letters') }}"
+    content: >-
+      {{ lookup('ansible.builtin.password', '/dev/null', length=32, chars='ascii_letters') }}
     dest: "{{ testbed_password_file }}"
     force: false
     group: "{{ testbed_user }}"
@@ -20,4 +21,4 @@
     tasks_from: python.yml
   vars:
     testbed_python_packages: ["{{ db_service_supervisor }}"]
-  when: __db_service_manager == 'supervisor'
+  when: not ansible_facts.tsbed_host.systemd

@@ -34,10 +34,30 @@ __db_service_managers:
   systemd:
     kind: systemd
     unit: "{{ __db_service_unit }}"
+    config: /etc/systemd/system/{{ __db_service_unit }}
   supervisor:
     kind: supervisor
     command: ["{{ testbed_venv }}/bin/supervisord", -c, "{{ db_service_dir }}/supervisord.conf"]
-__db_service_manager: "{{ 'systemd' if ansible_facts.tsbed_host.systemd else 'supervisor' }}"
+    config: "{{ db_service_dir }}/supervisord.conf"
+__db_service_manager: >-
+  {{ __db_service_managers['systemd' if ansible_facts.tsbed_host.systemd else 'supervisor'] }}
+
+__db_service_folders:
+  - {path: "{{ db_service_config_dir }}", group: "{{ testbed_user }}", mode: "0750"}
+  - {path: "{{ db_service_run_dir }}", owner: "{{ testbed_user }}", mode: "0700"}
+__db_service_configs: >-
+  {{ db_service_spec.configs
+     | tsbed_files_in(db_service_config_dir, group=testbed_user, mode='0640') }}
+__db_service_files:
+  - path: "{{ db_service_dir }}/start"
+    content: "{{ lookup('ansible.builtin.template', 'start.j2') }}"
+    mode: "0750"
+  - path: "{{ __db_service_manager.config }}"
+    content: "{{ lookup('ansible.builtin.template', __db_service_manager.kind ~ '.j2') }}"
+    mode: "0644"
+  - path: "{{ db_service_dir }}/service.json"
+    content: "{{ __db_service_description | to_nice_json }}\n"
+    mode: "0640"
 
 # service.json: all that the benchmark needs to know, so that it needs no database's role.
 __db_service_description:
@@ -53,10 +73,10 @@ __db_service_description:
   folder: "{{ db_service_dir }}"
   data_dir: "{{ db_service_data_dir }}"
   log: "{{ __db_service_log }}"
-  configs: "{{ [db_service_config_dir] | product(db_service_spec.configs) | map('path_join') }}"
+  configs: "{{ __db_service_configs | map(attribute='path') }}"
   password_file: "{{ testbed_password_file }}"
   seed_inputs: ["{{ db_service_spec.packages }}", "{{ db_service_spec.statements.reset }}"]
-  manager: "{{ __db_service_managers[__db_service_manager] }}"
+  manager: "{{ __db_service_manager }}"
   ports: "{{ db_service_spec.ports }}"
   ready: "{{ db_service_spec.ready }}"
   stop_signal: "{{ db_service_spec.stop_signal }}"

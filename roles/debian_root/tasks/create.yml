@@ -6,13 +6,6 @@
   vars:
     testbed_packages: [mmdebstrap, debian-archive-keyring]
 
-# The root's user ids collide with the host's, and it has setuid programs: only root may go in.
-- name: Create the folder for roots
-  ansible.builtin.file:
-    path: "{{ debian_root_dir | dirname }}"
-    state: directory
-    mode: "0700"
-
 - name: Remove a root that was cut off half way
   ansible.builtin.command:
     argv: [rm, -rf, --one-file-system, "{{ debian_root_dir }}.part"]

@@ -1,26 +1,23 @@
 ---
-- name: Look for the Debian root
-  ansible.builtin.stat:
-    path: "{{ debian_root_dir }}"
-    get_mime: false
-    get_attributes: false
-  register: __debian_root_folder
-
-- name: Create the Debian root
-  ansible.builtin.include_tasks: create.yml
-  when: not __debian_root_folder.stat.exists
-
-- name: Install the script that enters it
-  ansible.builtin.copy:
-    src: enter
-    dest: "{{ testbed_home }}/roots/enter"
-    mode: "0755"
+# Installs `debian_root_packages`, and leaves their versions in `__debian_root_installed.versions`.
+- name: Install the script that enters a root
+  tsbed_files:
+    files:
+      # A root's user ids collide with the host's, and it has setuid programs: only root may go in.
+      - {path: "{{ debian_root_dir | dirname }}", mode: "0700"}
+      - path: "{{ debian_root_dir | dirname }}/enter"
+        content: "{{ lookup('ansible.builtin.file', 'enter', rstrip=false) }}"
+        mode: "0755"
 
 - name: Look for packages in the root
   tsbed_packages:
     names: "{{ debian_root_packages }}"
     root: "{{ debian_root_dir }}"
   register: __debian_root_installed
+
+- name: Create the root
+  ansible.builtin.include_tasks: create.yml
+  when: not __debian_root_installed.root_exists
 
 - name: Install what the root lacks
   ansible.builtin.include_tasks: apt.yml

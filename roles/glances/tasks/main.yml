@@ -6,14 +6,12 @@
   vars:
     testbed_python_packages: "{{ glances_packages }}"
 
-- name: Configure Glances
-  ansible.builtin.template:
-    src: glances.conf.j2
-    dest: "{{ testbed_home }}/glances.conf"
-    mode: "0644"
-
-- name: Install the meter for the server's own processes
-  ansible.builtin.copy:
-    src: meter.py
-    dest: "{{ testbed_home }}/meter.py"
-    mode: "0644"
+- name: Configure Glances, and install the meter for the server's own processes
+  tsbed_files:
+    files:
+      - path: "{{ testbed_home }}/glances.conf"
+        content: "{{ lookup('ansible.builtin.template', 'glances.conf.j2') }}"
+        mode: "0644"
+      - path: "{{ testbed_home }}/meter.py"
+        content: "{{ lookup('ansible.builtin.file', 'meter.py', rstrip=false) }}"
+        mode: "0644"

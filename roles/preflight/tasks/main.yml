@@ -28,15 +28,9 @@
     servers: "{{ {inventory_hostname: ansible_facts.tsbed_host} }}"
   when: inventory_hostname in testbed_servers
 
-- name: Refuse a host that another run is using
+- name: Take the host, and stop what an interrupted run left on it
   tsbed_lease:
     state: held
     state_dir: "{{ testbed_state_dir }}"
     run_id: "{{ run_id }}"
     take_over: "{{ testbed_take_over }}"
-
-- name: Stop what an interrupted run left running
-  tsbed_lease:
-    state: cleared
-    state_dir: "{{ testbed_state_dir }}"
-    run_id: "{{ run_id }}"

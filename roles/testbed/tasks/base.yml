@@ -15,10 +15,7 @@
   register: __testbed_account
 
 - name: Create the testbed's folders
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: directory
-    mode: "0755"
-  loop:
-    - "{{ testbed_home }}"
-    - "{{ testbed_state_dir }}"
+  tsbed_files:
+    files:
+      - {path: "{{ testbed_home }}", mode: "0755"}
+      - {path: "{{ testbed_state_dir }}", mode: "0755"}

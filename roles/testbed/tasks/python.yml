@@ -1,9 +1,5 @@
 ---
-# Installs `testbed_python_packages`, a complete list of exact versions, into the hosts' environment.
-- name: Install {{ testbed_python_packages | first }}
-  ansible.builtin.pip:
-    name: "{{ testbed_python_packages }}"
-    virtualenv: "{{ testbed_venv }}"
-    virtualenv_command: /usr/bin/python3 -m venv
-    extra_args: --no-deps --no-cache-dir --disable-pip-version-check
-    umask: "0022"
+# Installs `testbed_python_packages`, exact versions with all that they need, into `testbed_venv`.
+- name: Install missing Python packages
+  ansible.builtin.include_tasks: pip.yml
+  when: testbed_python_packages is not subset(ansible_facts.tsbed_host.python_packages)

@@ -2,16 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
-from statistics import fmean, geometric_mean
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from tsbed.results import manifest, summary
-from tsbed.results.summary import Row
+from tsbed.results.summary import Row, centre
 
 # How often a point is sampled does not change what it asks of the server.
 _NOT_WORK = {"runs"}
@@ -22,11 +22,6 @@ def dig(value: object, *keys: str) -> Any:  # noqa: ANN401
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
-
-
-def centre(values: Collection[float]) -> float:
-    """Return the geometric mean, or the plain one where a zero rules that out."""
-    return geometric_mean(values) if min(values) > 0 else fmean(values)
 
 
 _OVERALL: dict[str, Callable[[list[float]], float]] = {

@@ -41,7 +41,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """A testbed for time-series databases, with every number verified.
+    """Benchmark time-series databases, with every number verified.
 
     \b
     Examples:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from tsbed.analysis import caveats, metrics, standings, timings
 from tsbed.analysis.experiments import Experiment, Sweep
-from tsbed.analysis.runs import Cell, Place, Target, centre
+from tsbed.analysis.runs import Cell, Place, Target
 from tsbed.analysis.usage import Usage
 from tsbed.report import wording
 from tsbed.report.document import Axis, Box, Chart, Curve
+from tsbed.results.summary import centre
 
 Usages = Mapping[Cell, Sequence[Usage]]
 

@@ -56,7 +56,7 @@ def _testbed(manifest: Manifest) -> dict[str, object]:
 def between(old: Manifest, new: Manifest) -> list[str]:
     """Return a line for each difference, such as `postgresql.version: 17.11 -> 17.12`."""
     first, second = _testbed(old), _testbed(new)
-    lines = []
+    lines: list[str] = []
     for name in first | second:
         if name in first and name in second:
             lines += changes(first[name], second[name], name)

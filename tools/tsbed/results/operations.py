@@ -32,7 +32,9 @@ class Tally:
             return columns
         for name, samples in [("service", self.services), ("latency", self.latencies)]:
             figures = np.percentile(samples, PERCENTILES, method="linear")
-            columns |= {f"{name}_p{p}_ms": float(x) for p, x in zip(PERCENTILES, figures, strict=True)}
+            columns |= {
+                f"{name}_p{p}_ms": float(x) for p, x in zip(PERCENTILES, figures, strict=True)
+            }
         latencies = np.asarray(self.latencies)
         columns |= {
             "latency_min_ms": float(latencies.min()),

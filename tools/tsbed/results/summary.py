@@ -2,8 +2,9 @@
 
 import csv
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
+from statistics import fmean, geometric_mean
 from typing import Any
 
 from tsbed import units
@@ -134,3 +135,8 @@ def headline(row: Row) -> float | None:
     """Return the figure that a row is judged by: rows a second, or a query's median latency."""
     figure: float | None = row["rows_per_s" if row["operation"] == "ingest" else "latency_p50_ms"]
     return figure
+
+
+def centre(values: Collection[float]) -> float:
+    """Return the geometric mean of some repeats, or the plain one where a zero rules that out."""
+    return geometric_mean(values) if min(values) > 0 else fmean(values)

@@ -3,7 +3,6 @@
 import io
 from collections import defaultdict
 from collections.abc import Iterable
-from statistics import median
 
 from rich import box
 from rich.console import Console
@@ -51,7 +50,7 @@ def _cell(rows: list[summary.Row]) -> str:
         return str(worst)
     marks = "?" * (worst == "unchecked") + "!" * any(row["rate_met"] is False for row in rows)
     marks += "*" * any(row["client_bound"] for row in rows)
-    return marks + figure(rows[0], median(values))
+    return str(marks) + figure(rows[0], summary.centre(values))
 
 
 def _size(rows: list[summary.Row]) -> str:
@@ -60,7 +59,7 @@ def _size(rows: list[summary.Row]) -> str:
         return ""
     most = max(row["table_rows"] for row in loads)
     return units.format_figure(
-        median(r["size_bytes"] / most for r in loads if r["table_rows"] == most)
+        summary.centre([r["size_bytes"] / most for r in loads if r["table_rows"] == most])
     )
 
 
@@ -115,7 +114,7 @@ def comparison(described: Manifest, rows: list[summary.Row]) -> str:
     """Return the servers, the figures, and what a reader must know about them."""
     repeats = max((row["repeat"] for row in rows), default=1)
     verified = sum(row["status"] == "verified" for row in rows)
-    basis = f"the median of {repeats} repeats" if repeats > 1 else "from one repeat"
+    basis = f"geometric means of {repeats} repeats" if repeats > 1 else "from one repeat"
     notes = [f"Figures are {basis}; ms is a query's median latency."]
     for mark, meaning, applies in [
         ("*", "the client, not the server, set the pace", any(r["client_bound"] for r in rows)),

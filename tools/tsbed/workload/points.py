@@ -186,7 +186,7 @@ def _step_points(step: Step, dataset: Dataset) -> list[Point]:
 
 
 def expand(workload: Workload) -> list[Point]:
-    """Return the points of every step that is not skipped. Raises FieldError on an impossible one."""
+    """Return the points of the steps that are not skipped. An impossible one is a FieldError."""
     points: list[Point] = []
     for index, step in enumerate(workload.steps):
         if step.skip:

@@ -63,7 +63,7 @@ def _line(key: str, pairs: list[Pair]) -> list[str]:
 
 def _document(samples: Samples) -> Json:
     """Return each ratio under its key, nested at the dot, and the pairs behind them."""
-    document: Json = {measure: None for measure in TARGETS}
+    document: Json = dict.fromkeys(TARGETS)
     for key, pairs in samples.items():
         measure, _, name = key.partition(".")
         ratio = _ratio(pairs)

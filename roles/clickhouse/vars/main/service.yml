@@ -8,7 +8,9 @@ __clickhouse_service:
   build: chdb-core {{ __clickhouse_version }}, ClickHouse's engine as a library, run as a server
   packages:
     chdb-core: "{{ __clickhouse_version }}"
-  configs: [config.xml, users.xml]
+  configs:
+    config.xml: "{{ lookup('ansible.builtin.template', 'config.xml.j2') }}"
+    users.xml: "{{ lookup('ansible.builtin.template', 'users.xml.j2') }}"
   settings:
     # The library sizes these for a short-lived process; a server has these values.
     server.background_pool_size: 16

@@ -4,7 +4,8 @@ __influxdb_url: http://{{ db_service_url_host }}:{{ influxdb_port }}
 __influxdb_service:
   build: Debian {{ debian_root_suite }}'s package
   packages: "{{ __debian_root_installed.versions }}"
-  configs: [influxdb.conf]
+  configs:
+    influxdb.conf: "{{ lookup('ansible.builtin.template', 'influxdb.conf.j2') }}"
   settings:
     # Empties the WAL once writes pause. Else a "cold" query is served from what a start replays.
     data.cache-snapshot-write-cold-duration: 1s

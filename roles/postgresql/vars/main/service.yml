@@ -24,7 +24,10 @@ __postgresql_tuned: >-
 __postgresql_service:
   build: Debian {{ debian_root_suite }}'s package
   packages: "{{ __debian_root_installed.versions }}"
-  configs: [postgresql.conf, pg_hba.conf, pg_ident.conf]
+  configs:
+    postgresql.conf: "{{ lookup('ansible.builtin.template', 'postgresql.conf.j2') }}"
+    pg_hba.conf: "{{ lookup('ansible.builtin.template', 'pg_hba.conf.j2') }}"
+    pg_ident.conf: "{{ lookup('ansible.builtin.template', 'pg_ident.conf.j2') }}"
   settings: "{{ __postgresql_tuned | combine(postgresql_flavour.settings) }}"
   fixed_settings:
     listen_addresses: "{{ db_service_address }}"

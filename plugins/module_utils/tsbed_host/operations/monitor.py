@@ -1,4 +1,3 @@
-#!/usr/bin/python
 """Watches a host during a turn: Glances on every host, and the meter on the server's.
 
 started    start them
@@ -11,21 +10,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.tsbed_host import HostError, bundle, neighbours, processes, run_module
-from ansible.module_utils.tsbed_host.detached import Detached, log_tail
-from ansible.module_utils.tsbed_host.service import Service
+from .. import HostError, bundle, neighbours, processes
+from ..detached import Detached, log_tail
+from ..service import Service
 
-ARGUMENTS: dict[str, dict[str, Any]] = {
-    "state": {"choices": ["started", "sampling", "collected"], "required": True},
-    "state_dir": {"type": "path", "required": True},
-    "folder": {"type": "path", "required": True},
-    "user": {"required": True},
-    "host": {"required": True},
-    "glances": {"type": "list", "elements": "str", "required": True},
-    "meter": {"type": "list", "elements": "str", "required": True},
-    "service": {},
-    "until_us": {"type": "int", "default": 0},
-}
 FIRST_ROW_SECONDS = 60
 # A row is stamped about a second after it was sampled.
 STAMP_DELAY_SECONDS = 1
@@ -53,7 +41,7 @@ class Monitor:
         neighbours.remember(self.neighbours, user)
         command = [*self.params["glances"], "--export-csv-file", str(self.samples)]
         self.glances.start(command, self.log, user)
-        if self.params["service"]:
+        if self.params.get("service"):
             command = [*self.params["meter"], str(self.state_dir / "server.pid"), "meter.csv"]
             self.meter.start(command, self.folder / "meter.log", user)
         return {"changed": True}
@@ -80,7 +68,7 @@ class Monitor:
         whole = self.glances.stop()
         self.meter.stop()
         members = {f"glances-{self.params['host']}.csv": self.samples}
-        if self.params["service"]:
+        if self.params.get("service"):
             service = Service(self.state_dir, self.params["service"])
             members |= {"meter.csv": self.folder / "meter.csv", "server.log": service.log}
             members |= {
@@ -94,5 +82,7 @@ class Monitor:
         }
 
 
-if __name__ == "__main__":
-    run_module(ARGUMENTS, lambda params: getattr(Monitor(params), params["state"])())
+def run(params: dict[str, Any]) -> dict[str, Any]:
+    """Carry out a state."""
+    result: dict[str, Any] = getattr(Monitor(params), params["state"])()
+    return result

@@ -1,4 +1,3 @@
-#!/usr/bin/python
 """Puts a stopped server's data folder into a state.
 
 inspected  return whether the seed is current
@@ -12,22 +11,12 @@ absent     delete the data
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.tsbed_host import pagecache, run_module
-from ansible.module_utils.tsbed_host.data import Data
-from ansible.module_utils.tsbed_host.service import Service
-
-ARGUMENTS: dict[str, dict[str, Any]] = {
-    "name": {"required": True},
-    "state": {
-        "choices": ["inspected", "blank", "sealed", "restored", "kept", "absent"],
-        "required": True,
-    },
-    "state_dir": {"type": "path", "required": True},
-    "reuse": {"type": "bool", "default": False},
-}
+from .. import pagecache
+from ..data import Data
+from ..service import Service
 
 
-def manage(params: dict[str, Any]) -> dict[str, Any]:
+def run(params: dict[str, Any]) -> dict[str, Any]:
     """Carry out a state, and return how much the folder held before."""
     data = Data(Service(Path(params["state_dir"]), params["name"]))
     if params["state"] == "inspected":
@@ -41,7 +30,3 @@ def manage(params: dict[str, Any]) -> dict[str, Any]:
         "absent": data.delete,
     }[params["state"]]()
     return result
-
-
-if __name__ == "__main__":
-    run_module(ARGUMENTS, manage)

@@ -28,6 +28,7 @@ class FilterModule:
         """Return the filters by name."""
         return {
             "tsbed_cores": _filter(cores.split),
+            "tsbed_files_in": _filter(testbed.files_in),
             "tsbed_sections": _filter(testbed.sections),
             "tsbed_source_digest": _filter(paths.source_digest),
             "tsbed_tune": _filter(tuning.for_host),

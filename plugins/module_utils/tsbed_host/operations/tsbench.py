@@ -1,4 +1,3 @@
-#!/usr/bin/python
 """Starts tsbench detached on one point, and returns its files once it has ended.
 
 Calling it again for the same folder starts nothing, so a lost connection loses no work. While
@@ -12,17 +11,10 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.tsbed_host import bundle, processes, run_module
-from ansible.module_utils.tsbed_host.detached import Detached, log_tail
+from .. import bundle, processes
+from ..detached import Detached, log_tail
 
-ARGUMENTS: dict[str, dict[str, Any]] = {
-    "state_dir": {"type": "path", "required": True},
-    "folder": {"type": "path", "required": True},
-    "user": {"required": True},
-    "command": {"type": "list", "elements": "str", "required": True},
-    "point": {"type": "dict", "required": True},
-    "wait": {"type": "float", "default": 2},
-}
+WAIT_SECONDS = 1
 RESULTS = ("result.json", "ops.csv", "answers.jsonl")
 
 
@@ -32,7 +24,7 @@ def run(params: dict[str, Any]) -> dict[str, Any]:
     tsbench = Detached(Path(params["state_dir"]), "tsbench")
     log = folder / "tsbench.log"
     if log.exists():
-        processes.wait_until(lambda: not tsbench.process(), params["wait"])
+        processes.wait_until(lambda: not tsbench.process(), WAIT_SECONDS)
     else:
         point = bundle.work_folder(folder, params["user"]) / "point.json"
         point.write_text(json.dumps(params["point"]))
@@ -42,13 +34,9 @@ def run(params: dict[str, Any]) -> dict[str, Any]:
             command = [*params["command"], point.name, "."]
             child = tsbench.start(command, log, params["user"], hold=[lock.fileno()])
         with contextlib.suppress(subprocess.TimeoutExpired):
-            child.wait(params["wait"])
+            child.wait(WAIT_SECONDS)
     if tsbench.process():
         return {"changed": True, "running": True}
     tsbench.stop()
     files = bundle.pack(folder / "results.tar.gz", {name: folder / name for name in RESULTS})
     return {"changed": True, "running": False, "log": log_tail(log), "bundle": files}
-
-
-if __name__ == "__main__":
-    run_module(ARGUMENTS, run)

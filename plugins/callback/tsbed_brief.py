@@ -6,7 +6,7 @@ from ansible import constants
 from ansible.plugins.callback.default import CallbackModule as Default
 
 DOCUMENTATION = """
-name: tsbed
+name: tsbed_brief
 type: stdout
 short_description: A line for each change, the benchmark's own progress, and its table last
 description:
@@ -27,7 +27,7 @@ class CallbackModule(Default):  # type: ignore[misc]
 
     CALLBACK_VERSION = 2.0
     CALLBACK_TYPE = "stdout"
-    CALLBACK_NAME = "tsbed"
+    CALLBACK_NAME = "tsbed_brief"
 
     def __init__(self) -> None:
         super().__init__()

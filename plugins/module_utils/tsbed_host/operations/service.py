@@ -1,4 +1,3 @@
-#!/usr/bin/python
 """Runs one database at a time.
 
 started  stop every server of ours, see them gone, then start this one with a new log
@@ -10,18 +9,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.tsbed_host import pagecache, run_module
-from ansible.module_utils.tsbed_host.service import Service
-
-ARGUMENTS: dict[str, dict[str, Any]] = {
-    "name": {"required": True},
-    "state": {"choices": ["started", "cold", "stopped"], "required": True},
-    "state_dir": {"type": "path", "required": True},
-    "whole_cache": {"type": "bool", "default": False},
-}
+from .. import pagecache
+from ..service import Service
 
 
-def manage(params: dict[str, Any]) -> dict[str, Any]:
+def run(params: dict[str, Any]) -> dict[str, Any]:
     """Carry out a state. A start ends when the server answers."""
     began = time.monotonic()
     service = Service(Path(params["state_dir"]), params["name"])
@@ -38,7 +30,3 @@ def manage(params: dict[str, Any]) -> dict[str, Any]:
     if params["state"] != "stopped":
         service.start()
     return result | {"seconds": time.monotonic() - began}
-
-
-if __name__ == "__main__":
-    run_module(ARGUMENTS, manage)

@@ -1,0 +1,15 @@
+"""Runs the operation that is named as the argument, on the parameters from standard input."""
+
+import importlib
+import json
+import sys
+
+from .. import HostError
+
+if __name__ == "__main__":
+    operation = importlib.import_module(f".{sys.argv[1]}", __package__)
+    try:
+        result = operation.run(json.load(sys.stdin))
+    except (HostError, OSError) as error:
+        result = {"failed": True, "msg": str(error)}
+    print(f"\n{json.dumps(result)}")
