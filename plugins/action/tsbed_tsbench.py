@@ -46,7 +46,7 @@ class ActionModule(Action):
         began = time.monotonic()
         client = args["client"]
         target = args["service"]["connection"] | {"password_file": client["password_file"]}
-        call = {key: args[key] for key in ("state_dir", "user")} | {
+        call: dict[str, Any] = {key: args[key] for key in ("state_dir", "user")} | {
             "folder": f"{args['folder']}/{name}",
             "command": client["command"],
             "point": spec | {"target": target},

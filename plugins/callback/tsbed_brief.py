@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ansible import constants
+from ansible.constants import _ACTION_DEBUG, COLOR_CHANGED, COLOR_ERROR
 from ansible.plugins.callback.default import CallbackModule as Default
 
 DOCUMENTATION = """
@@ -73,10 +73,10 @@ class CallbackModule(Default):  # type: ignore[misc]
     def v2_runner_on_ok(self, result: Result) -> None:
         """Name a change."""
         self._closing = result.result.get("closing", self._closing)
-        if not self._brief or result.task.action in constants._ACTION_DEBUG:
+        if not self._brief or result.task.action in _ACTION_DEBUG:
             super().v2_runner_on_ok(result)
         elif result.is_changed() and "self_reporting" not in result.task.tags:
-            self._line(result, "changed", constants.COLOR_CHANGED)
+            self._line(result, "changed", COLOR_CHANGED)
 
     def v2_runner_on_failed(self, result: Result, ignore_errors: bool = False) -> None:  # noqa: FBT001, FBT002
         """Give the cause, without a dump of the result."""
@@ -86,12 +86,12 @@ class CallbackModule(Default):  # type: ignore[misc]
             return
         if "rescued" in result.task.tags:
             return
-        self._line(result, "failed", constants.COLOR_ERROR)
+        self._line(result, "failed", COLOR_ERROR)
         parts = [result.result, *(r for r in result.result.get("results", []) if r.get("failed"))]
         for part in parts:
             for key in ("msg", "censored", "stderr", "module_stderr"):
                 if text := str(part.get(key) or "").strip():
-                    self._display.display(text, color=constants.COLOR_ERROR)
+                    self._display.display(text, color=COLOR_ERROR)
 
     def v2_playbook_on_no_hosts_remaining(self) -> None:
         """Leave that to the recap."""

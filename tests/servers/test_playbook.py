@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from ansible.module_utils.tsbed_host import hardware
 
 import oracle
 from testbed_runs import our_processes, recorded_pid, server_pid
@@ -164,9 +165,12 @@ def test_a_kill_during_a_load_fails_its_points_and_no_others(playbook, workload,
     assert our_processes() == {}
 
 
-def test_a_second_run_is_refused_while_the_first_shows_its_progress(playbook, workload, tmp_path):
-    playbook.start(db="influxdb", workload=workload, run_id="the-first")
+def test_a_run_keeps_to_its_cores_shows_progress_and_refuses_a_second(playbook, workload, tmp_path):
+    cores = 1 if len(hardware.machine()["cores"]) > 1 else 0
+    playbook.start(db="influxdb", workload=workload, run_id="the-first", testbed_client_cores=cores)
     wait_for_slow_load(playbook)
+    server, client = (os.sched_getaffinity(pid) for pid in (server_pid(), recorded_pid("tsbench")))
+    assert server.isdisjoint(client) == bool(cores)
     second = harness.run(harness.playbook_command({"scale": "smoke", "results_dir": tmp_path}))
     assert second.returncode != 0
     assert "in use by another run the-first" in second.stdout

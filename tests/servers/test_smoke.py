@@ -22,7 +22,8 @@ def password():
 
 
 @pytest.fixture(scope="module")
-def smoke(tmp_path_factory, provisioned):  # noqa: ARG001
+def smoke(tmp_path_factory):
+    harness.must(harness.playbook_command({"scale": "smoke"}, "playbooks/provision.yml"))
     run = Playbook(tmp_path_factory.mktemp("a smoke run"))
     run.together, run.command_lines = set(), set()
 

@@ -16,7 +16,7 @@ from tsbed_dev.bench import overhead, tsbs
 from tsbed_dev.bench.database import Bench, Effort, Pair
 from tsbed_dev.harness import Json
 
-TSBS_ROWS = 1_000_000
+TSBS_ROWS = 500_000
 # The bound of each measure, and whether it is a floor.
 TARGETS = {
     "ceiling_ratio": (0.9, True),
@@ -71,16 +71,18 @@ def _document(samples: Samples) -> Json:
     return document | {"pairs": samples}
 
 
-def main(
+def main(  # noqa: PLR0913
+    *,
     db: Annotated[str, typer.Option(help="Databases, as a comma list.")] = "",
-    pairs: Annotated[int, typer.Option(min=1)] = 7,
-    seconds: Annotated[float, typer.Option(help="Roughly how long one load lasts.")] = 4,
+    pairs: Annotated[int, typer.Option(min=1)] = 5,
+    seconds: Annotated[float, typer.Option(help="Roughly how long one load lasts.")] = 3,
     scale: Annotated[str, typer.Option(help="Of the run whose overhead is measured.")] = "quick",
+    steps: Annotated[str, typer.Option(help="Of that run, as a comma list.")] = "",
     output: Path = Path("results/bench.json"),
 ) -> None:
     """Measure the instrument. Set TSBS_BIN to a folder of TSBS's binaries to compare with it."""
     names = units.parse_list(db) or catalogue.default_names()
-    variables: Json = {"db": names, "scale": scale}
+    variables: Json = {"db": names, "scale": scale, "steps": steps}
     by_database = {}
     with tempfile.TemporaryDirectory() as folder:
         typer.echo("Provisioning")
@@ -103,7 +105,7 @@ def main(
     files.write_json(output, _document(samples))
     lines = [_line(key, taken) for key, taken in samples.items()]
     typer.echo(render(grid(["measure", "median", "range", "target", ""], lines, text_columns=1)))
-    if "TSBS_BIN" not in os.environ:
+    if not os.environ.get("TSBS_BIN"):
         typer.echo("tsbs_cpu_ratio was not measured: TSBS_BIN is not set.")
     typer.echo(f"Written to {output}")
 

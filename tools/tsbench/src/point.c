@@ -10,7 +10,7 @@
 /* With these, no sum or product of times, rows and operations overflows 64 bits. */
 #define MAX_TIME_US (INT64_C(1) << 53)
 #define MAX_ROWS (INT64_C(1) << 53)
-enum { MAX_CLIENTS = 4096, MAX_BATCH_SIZE = 1 << 24, MAX_QUERY_SENSORS = 10000 };
+enum { MAX_CLIENTS = 4096, MAX_BATCH_SIZE = 1U << 24U, MAX_QUERY_SENSORS = 10000 };
 
 /* Reading goes on after a fault, with harmless values; `error` keeps the first one. */
 static int64_t integer_or(const json_t *object, const char *key, int64_t fallback, int64_t min,
@@ -78,8 +78,9 @@ static char *read_password(const char *path, struct error *error)
     char *password = memory_zeroed(ROOM, 1);
     FILE *file = path ? fopen(path, "re") : NULL;
     if (file) {
-        if (fgets(password, ROOM, file)) {
-            password[strcspn(password, "\n")] = '\0';
+        char *newline = fgets(password, ROOM, file) ? strchr(password, '\n') : NULL;
+        if (newline) {
+            *newline = '\0';
         }
         fclose(file);
     } else if (path) {

@@ -15,7 +15,7 @@ enum {
 };
 
 /* Far above anything a server sends; they keep a damaged stream from exhausting memory. */
-enum { MAX_TEXT_SIZE = 1 << 24, MAX_BLOCK_ROWS = 1 << 24 };
+enum { MAX_TEXT_SIZE = 1U << 24U, MAX_BLOCK_ROWS = 1U << 24U };
 
 static struct error *error_of(struct native *native)
 {

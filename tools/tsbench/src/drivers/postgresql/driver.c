@@ -168,11 +168,13 @@ static bool postgresql_scan(struct connection *connection, struct digest *out)
                               "DECLARE scan NO SCROLL CURSOR FOR "
                               "SELECT time, sensor_id, value FROM sensor_data",
                               NULL);
-    while (ok && (ok = fetch(connection, "FETCH 4096 FROM scan", &raw, &page)) && page.count) {
+    for (bool more = ok; more;) {
+        page.count = 0;
+        ok = fetch(connection, "FETCH 4096 FROM scan", &raw, &page);
+        more = ok && page.count > 0;
         for (size_t i = 0; i < page.count; i++) {
             digest_add(out, page.rows[i].time_us, page.rows[i].sensor, page.rows[i].values[0]);
         }
-        page.count = 0;
     }
     answer_free(&page);
     return ok && postgresql_exec(connection, "COMMIT", NULL);
