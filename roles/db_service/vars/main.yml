@@ -75,7 +75,10 @@ __db_service_description:
   log: "{{ __db_service_log }}"
   configs: "{{ __db_service_configs | map(attribute='path') }}"
   password_file: "{{ testbed_password_file }}"
-  seed_inputs: ["{{ db_service_spec.packages }}", "{{ db_service_spec.statements.reset }}"]
+  seed_inputs:
+    - "{{ db_service_spec.packages }}"
+    - "{{ db_service_spec.statements.reset }}"
+    - "{{ db_service_data_dir }}"
   manager: "{{ __db_service_manager }}"
   ports: "{{ db_service_spec.ports }}"
   ready: "{{ db_service_spec.ready }}"
