@@ -1,6 +1,7 @@
 """Opens the run folder and returns the turns to do, or closes it."""
 
 from collections.abc import Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,19 @@ ROLE_PREFIXES = ("bench", "db_service", "debian_root", "glances", "storage", "te
 
 
 def _outline(turn: Turn, place: str) -> dict[str, Any]:
-    """Return no more of a turn than the tasks loop over; the rest stays in the run folder."""
-    return {
-        "name": turn.name,
-        "db": turn.db,
-        "place": place,
-        "slices": [
-            {"job": position, "slice": index, "cold": job.cold}
-            for position, job in enumerate(turn.jobs)
-            for index in range(job.slices)
-        ],
-    }
+    """Return no more of a turn than the tasks loop over; the rest stays in the run folder.
+
+    A stretch is the slices that one task runs: a cold one alone, or all up to the next cold one.
+    """
+    slices = [
+        {"job": position, "slice": index, "cold": job.cold}
+        for position, job in enumerate(turn.jobs)
+        for index in range(job.slices)
+    ]
+    stretches: list[list[dict[str, int]]] = []
+    for cold, alike in groupby(slices, key=lambda part: part["cold"]):
+        stretches += [[part] for part in alike] if cold else [list(alike)]
+    return {"name": turn.name, "db": turn.db, "place": place, "stretches": stretches}
 
 
 class ActionModule(Action):

@@ -34,11 +34,13 @@
   vars:
     glances_state: sampling
 
-- name: Run each point
+- name: Run each stretch of points
   ansible.builtin.include_tasks:
-    file: point.yml
+    file: "{{ 'restarted.yml' if experiment_stretch[0].cold else 'stretch.yml' }}"
     apply:
       tags: [rescued]
-  loop: "{{ experiment_turn.slices }}"
+  vars:
+    experiment_slice: "{{ experiment_stretch[0] }}"
+  loop: "{{ experiment_turn.stretches }}"
   loop_control:
-    loop_var: experiment_slice
+    loop_var: experiment_stretch

@@ -12,6 +12,11 @@ __experiment_context:
   state_dir: "{{ testbed_state_dir }}"
   user: "{{ testbed_user }}"
 
+# Whether the last point, alone or in a stretch, left the server fit for the next.
+__experiment_healthy: >-
+  {{ ([__experiment_point] + __experiment_point.results | default([]))[-1].healthy
+     | default(false) }}
+
 glances_run: "{{ __experiment_run.folder }}" # noqa: var-naming[no-role-prefix]
 glances_turn: "{{ experiment_turn }}" # noqa: var-naming[no-role-prefix]
 glances_folder: "{{ __experiment_turn_dir }}/monitors" # noqa: var-naming[no-role-prefix]

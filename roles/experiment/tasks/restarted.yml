@@ -7,7 +7,7 @@
     state_dir: "{{ testbed_state_dir }}"
   delegate_to: "{{ testbed_server }}"
   register: __experiment_restart
-  when: experiment_slice.cold or not __experiment_point.healthy
+  when: experiment_slice.cold or not __experiment_healthy
 
 - name: Run the point
   tsbed_tsbench:
