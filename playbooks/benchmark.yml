@@ -4,8 +4,20 @@
   become: true
   gather_facts: false
   any_errors_fatal: true
+  pre_tasks:
+    - name: Leave the benchmark out of a dry run
+      ansible.builtin.meta: end_play
+      when: ansible_check_mode
   roles:
     - role: preflight
+  tasks:
+    - name: Check the disks' health
+      ansible.builtin.import_role:
+        name: preflight
+        tasks_from: fit.yml
+    - name: Measure the hardware, if asked to
+      ansible.builtin.import_role:
+        name: baseline
 
 # One host leads and delegates, so that a failure on any host takes the same path.
 - name: Benchmark
@@ -15,6 +27,7 @@
   tags: [self_reporting]
   roles:
     - role: experiment
+      when: not ansible_check_mode
 
 - name: Release the hosts
   ansible.builtin.import_playbook: release.yml

@@ -8,3 +8,4 @@
       ansible.builtin.import_role:
         name: experiment
         tasks_from: report.yml
+      when: not ansible_check_mode

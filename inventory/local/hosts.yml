@@ -13,3 +13,4 @@ all:
         localhost:
   vars:
     source: portable
+    host_tuning_enabled: false

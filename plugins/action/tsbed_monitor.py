@@ -1,6 +1,5 @@
 """Drives a host's monitors, measures the host's clock, and puts its logs in the turn."""
 
-import time
 from pathlib import Path
 from typing import Any
 
@@ -8,25 +7,9 @@ from tsbed.action import Action
 from tsbed.results import files, manifest, summary
 from tsbed.results.turn import Turn
 
-CLOCK_PROBES = 5
-
 
 class ActionModule(Action):
     """Arguments: the operation's, and `run`, `turn` and the host's `boot_id`."""
-
-    def _clock_offset_us(self, boot_id: str) -> int:
-        """Return the host's clock less ours, from the quickest of a few round trips."""
-        ours = Path("/proc/sys/kernel/random/boot_id")
-        if ours.exists() and ours.read_text().strip() == boot_id:
-            return 0
-        probes = []
-        for _ in range(CLOCK_PROBES):
-            sent = time.time_ns()
-            theirs = int(self.shell("date +%s%N").split()[-1])
-            received = time.time_ns()
-            # Most of a round trip goes into starting the command, before the clock is read.
-            probes.append((received - sent, theirs - received))
-        return min(probes)[1] // 1000
 
     def _collect(self, turn: Turn, args: dict[str, Any]) -> None:
         host = args["host"]
@@ -43,6 +26,7 @@ class ActionModule(Action):
             f"{name}, which tsbed did not start, was busy on {host} while {turn.db} ran."
             for name in result["neighbours"]
         ]
+        warnings += [f"By the end of {turn.name}, {fault}." for fault in result["array_faults"]]
         if not result["glances_ran_to_the_end"]:
             warnings.append(
                 f"Glances ended early on {host}: {turn.name} may have a gap in its log."
@@ -58,5 +42,5 @@ class ActionModule(Action):
             return {}
         self.operate("monitor", args)
         if args["state"] == "started":
-            turn.note_host(args["host"], clock_offset_us=self._clock_offset_us(boot_id))
+            turn.note_host(args["host"], clock_offset_us=self.clock_offset_us(boot_id))
         return {}

@@ -5,12 +5,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from tsbed import catalogue, testbed
+from tsbed import paths, testbed
 from tsbed.action import Action
 from tsbed.results import manifest, run
 from tsbed.results.turn import Turn
-
-ROLE_PREFIXES = ("bench", "db_service", "debian_root", "glances", "storage", "testbed")
 
 
 def _outline(turn: Turn, place: str) -> dict[str, Any]:
@@ -30,12 +28,12 @@ def _outline(turn: Turn, place: str) -> dict[str, Any]:
 
 
 class ActionModule(Action):
-    """Arguments: `state` open, with `variables`, `server` and `client`; or closed, with `run`."""
+    """Arguments: `state` open, with `variables`, `server`, `client`, `baselines`; or closed."""
 
     _requires_connection = False
 
     def _role_variables(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        prefixes = tuple(f"{name}_" for name in (*ROLE_PREFIXES, *catalogue.databases()))
+        prefixes = ("bench_", *(f"{role.name}_" for role in paths.ROLES.iterdir()))
         return {name: values[name] for name in values if name.startswith(prefixes)}
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
@@ -52,6 +50,7 @@ class ActionModule(Action):
         described["variables"] = dict(args["role_variables"])
         for values in hosts.values():
             described["variables"] |= self._role_variables(values)
+        described["baselines"] = args["baselines"]
         folder, turns, unclosed = run.open_run(wish, described)
         self.show(f"Results go to {folder}")
         return {

@@ -13,6 +13,7 @@ description:
   - A task tagged C(slow) is announced when it starts.
   - A task tagged C(self_reporting) prints no line for a change.
   - A task tagged C(rescued) leaves its failure to the rescue to report.
+  - A task tagged C(itemised), or any in a dry run, lists the C(steps) of its result.
   - With C(-v) this is the default output.
 extends_documentation_fragment:
   - default_callback
@@ -33,6 +34,7 @@ class CallbackModule(Default):  # type: ignore[misc]
         super().__init__()
         self._brief = self._display.verbosity == 0
         self._closing = ""
+        self._announced: set[tuple[str, ...]] = set()
 
     def _print_task_banner(self, task: Any) -> None:  # noqa: ANN401
         if not self._brief:
@@ -52,7 +54,7 @@ class CallbackModule(Default):  # type: ignore[misc]
 
     def v2_runner_on_start(self, host: Any, task: Any) -> None:  # noqa: ANN401
         """Announce a task that takes long."""
-        if self._brief and "slow" in task.tags:
+        if self._brief and "slow" in task.tags and not task.check_mode:
             self._display.display(f"working: [{host.get_name()}] {task.get_name()}")
 
     def v2_playbook_on_include(self, included_file: Any) -> None:  # noqa: ANN401
@@ -76,7 +78,18 @@ class CallbackModule(Default):  # type: ignore[misc]
         if not self._brief or result.task.action in _ACTION_DEBUG:
             super().v2_runner_on_ok(result)
         elif result.is_changed() and "self_reporting" not in result.task.tags:
-            self._line(result, "changed", COLOR_CHANGED)
+            self._change(result)
+
+    def _change(self, result: Result) -> None:
+        dry = result.task.check_mode
+        steps = result.result.get("steps", []) if dry or "itemised" in result.task.tags else []
+        # In a dry run nothing gets done, so each target would announce what they all share.
+        change = (result.host.get_name(), result.task.get_name(), *steps)
+        if not (dry and change in self._announced):
+            self._announced.add(change)
+            self._line(result, "would change" if dry else "changed", COLOR_CHANGED)
+            for step in steps:
+                self._display.display(f"    {step}")
 
     def v2_runner_on_failed(self, result: Result, ignore_errors: bool = False) -> None:  # noqa: FBT001, FBT002
         """Give the cause, without a dump of the result."""

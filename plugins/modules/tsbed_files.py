@@ -40,13 +40,13 @@ def _ownership(item: dict[str, Any]) -> tuple[int, int, int]:
 
 
 def _is_current(item: dict[str, Any], path: Path) -> bool:
-    if not path.exists():
+    try:
+        found = path.stat()
+        same_content = item["content"] is None or path.read_bytes() == item["content"].encode()
+        ownership = _ownership(item)
+    except (FileNotFoundError, PermissionError, KeyError):  # the last two only in a dry run
         return False
-    found = path.stat()
-    same_content = item["content"] is None or path.read_bytes() == item["content"].encode()
-    return same_content and (found.st_uid, found.st_gid, stat.S_IMODE(found.st_mode)) == _ownership(
-        item
-    )
+    return same_content and (found.st_uid, found.st_gid, stat.S_IMODE(found.st_mode)) == ownership
 
 
 def _put(item: dict[str, Any], path: Path) -> None:
@@ -56,6 +56,7 @@ def _put(item: dict[str, Any], path: Path) -> None:
         part.mkdir(parents=True, exist_ok=True)
     else:
         part = path.with_name(f".{path.name}.part")
+        path.parent.mkdir(parents=True, exist_ok=True)
         part.touch(mode=0o600)
         part.write_bytes(item["content"].encode())
     os.chown(part, uid, gid)
@@ -70,7 +71,7 @@ def manage(params: dict[str, Any]) -> dict[str, Any]:
     if not params["check_mode"]:
         for item in stale:
             _put(item, Path(item["path"]))
-    return {"changed": bool(stale), "paths": [item["path"] for item in stale]}
+    return {"changed": bool(stale), "steps": [f"write {item['path']}" for item in stale]}
 
 
 if __name__ == "__main__":

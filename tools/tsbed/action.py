@@ -22,6 +22,7 @@ from tsbed.results import files
 
 RECONNECT_SECONDS = 600
 RECONNECT_PAUSE_SECONDS = 3
+CLOCK_PROBES = 5
 ERASE_LINE = "\r\033[K"
 
 T = TypeVar("T")
@@ -102,6 +103,20 @@ class Action(ActionBase):  # type: ignore[misc]
     def shell(self, command: str) -> str:
         """Run a command on the task's host, and return what it printed."""
         return str(self.persistently(lambda: self._low_level_execute_command(command))["stdout"])
+
+    def clock_offset_us(self, boot_id: str) -> int:
+        """Return the host's clock less ours, from the quickest of a few round trips."""
+        ours = Path("/proc/sys/kernel/random/boot_id")
+        if ours.exists() and ours.read_text().strip() == boot_id:
+            return 0
+        probes = []
+        for _ in range(CLOCK_PROBES):
+            sent = time.time_ns()
+            theirs = int(self.shell("date +%s%N").split()[-1])
+            received = time.time_ns()
+            # Most of a round trip goes into starting the command, before the clock is read.
+            probes.append((received - sent, theirs - received))
+        return min(probes)[1] // 1000
 
     def unpack(self, piece: Mapping[str, Any], folder: Path) -> None:
         """Fetch the rest of an archive that an operation packed, and unpack it into a folder."""

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from tsbed import paths, tuning
+from tsbed import paths, sources, tuning
 from tsbed.errors import TsbedError, suggest
 from tsbed.workload.schema import check_name
 
@@ -27,6 +27,8 @@ class Variant(BaseModel):
     tuning: str | None = None
     source: str | None = None
     version: str | None = None
+    repository: str | None = None
+    image: str | None = None
 
 
 class Database(BaseModel):
@@ -36,7 +38,7 @@ class Database(BaseModel):
 
     aliases: list[str] = []
     default: bool = False
-    sources: list[str]
+    sources: sources.Offers
     client_packages: list[str]
     bytes_per_row: int
     rows_per_s: int
@@ -101,15 +103,15 @@ def _lineage(database: str, name: str, variants: Mapping[str, Variant]) -> list[
 
 
 def _resolve(
-    database: str, variant: str, variants: Mapping[str, Variant], source: str
+    database: str, variant: str, variants: Mapping[str, Variant], origin: Mapping[str, str | None]
 ) -> dict[str, Any]:
     name = database if variant == DEFAULT else f"{database}@{variant}"
     target: dict[str, Any] = {"name": name, "database": database, "settings": {}, "schema": {}}
-    target |= {"tuning": "none", "source": source, "version": None}
+    target |= {"tuning": "none", "version": None, "image": None, **origin}
     for layer in _lineage(database, variant, variants):
         target["settings"] |= layer.settings
         target["schema"] |= layer.layout
-        target |= layer.model_dump(include={"tuning", "source", "version"}, exclude_none=True)
+        target |= layer.model_dump(exclude={"extends", "settings", "layout"}, exclude_none=True)
 
     known = databases()[database].variants["stock"].layout
     for key in target["schema"].keys() - known.keys():
@@ -118,16 +120,10 @@ def _resolve(
     rules = ["none", *tuning.RULES]
     if target["tuning"] not in rules:
         raise TsbedError(f"{name}: unknown tuning. {suggest(target['tuning'], rules)}")
-    sources = databases()[database].sources
-    if target["source"] not in sources:
-        raise TsbedError(
-            f"{name} cannot be installed from source '{target['source']}'. "
-            f"Choose from: {', '.join(sources)}."
-        )
-    return target
+    return target | sources.settle(target, databases()[database].sources)
 
 
-def targets(names: list[str], own: Mapping[str, object], source: str) -> list[dict[str, Any]]:
+def targets(names: list[str], own: Mapping[str, object], source: str, repository: str | None = None) -> list[dict[str, Any]]:
     """Resolve target names. `own` holds an inventory's variants, which win over shipped ones."""
     variants = {name: dict(database.variants) for name, database in databases().items()}
     for target, definition in own.items():
@@ -138,7 +134,10 @@ def targets(names: list[str], own: Mapping[str, object], source: str) -> list[di
         for name in names
         for target in (databases() if name.lower() == "all" else [name])
     ]
-    return [
-        _resolve(database, variant, variants[database], source)
+    origin = {"source": source, "repository": repository}
+    resolved = [
+        _resolve(database, variant, variants[database], origin)
         for database, variant in dict.fromkeys(wanted)
     ]
+    sources.check_side_by_side(resolved, {name: e.sources for name, e in databases().items()})
+    return resolved

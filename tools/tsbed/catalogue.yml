@@ -3,6 +3,8 @@
 # database's colour in reports follows from its place.
 #
 #   default          run when neither `db` nor the workload names databases
+#   sources          where it can come from (tsbed/sources.py), and the `version` that the vendor's
+#                    packages and images are asked for unless a variant names one
 #   client_packages  what tsbench's driver needs on the client, as Debian packages
 #   bytes_per_row, rows_per_s
 #                    rough, for `tsbed plan` and the free-disk check only
@@ -11,7 +13,11 @@
 
 clickhouse:
   default: true
-  sources: [portable]
+  sources:
+    portable: true
+    packages: {repository: vendor}
+    docker: {image: "clickhouse/clickhouse-server:{version}"}
+    version: "25.8"
   client_packages: []
   bytes_per_row: 16
   rows_per_s: 2000000
@@ -35,7 +41,12 @@ clickhouse:
 influxdb:
   aliases: [influx]
   default: true
-  sources: [portable]
+  sources:
+    portable: true
+    packages: {repository: vendor}
+    docker: {image: "influxdb:{version}"}
+    version: "2.7"
+    refused: {"3": InfluxDB 3 is not supported yet. Ask for a version 1 or 2.}
   client_packages: [libcurl4-openssl-dev, libyajl-dev]
   bytes_per_row: 16
   rows_per_s: 250000
@@ -56,7 +67,11 @@ influxdb:
 postgresql:
   aliases: [postgres, pg]
   default: true
-  sources: [portable]
+  sources:
+    portable: true
+    packages: {repository: distribution, majors_side_by_side: true}
+    docker: {image: "postgres:{version}"}
+    version: "17"
   client_packages: [libpq-dev]
   bytes_per_row: 100
   rows_per_s: 350000
@@ -71,7 +86,11 @@ postgresql:
 timescaledb:
   aliases: [timescale]
   default: true
-  sources: [portable]
+  sources:
+    portable: true
+    packages: {repository: vendor}
+    docker: {image: "timescale/timescaledb:{version}-pg17"}
+    version: 2.19.3
   client_packages: [libpq-dev]
   bytes_per_row: 100
   rows_per_s: 300000

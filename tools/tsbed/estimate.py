@@ -60,9 +60,16 @@ def needs(plan: Plan) -> dict[str, Needs]:
     return totals
 
 
-def check_disk(plan: Plan, name: str, host: Mapping[str, Any], *, keep_data: bool) -> None:
-    """Refuse a server on which the software or the data would not fit."""
+def check_disk(
+    plan: Plan, name: str, host: Mapping[str, Any], *, keep_data: bool, unmounted_bytes: int = 0
+) -> None:
+    """Refuse a server on which the software or the data would not fit.
+
+    `unmounted_bytes` is the size of the disks that are yet to be mounted for the data.
+    """
     storage, home = host["storage"], host["home"]
+    if unmounted_bytes:
+        storage = storage | {"device": None, "free_bytes": unmounted_bytes}
     software = 0 if home["exists"] else SOFTWARE_BYTES
     # A target's data goes at the end of its turn unless it is kept, and replaces what it has now.
     sizes = {

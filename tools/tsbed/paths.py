@@ -6,6 +6,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 TREE = PACKAGE / "tree" if (PACKAGE / "tree").is_dir() else PACKAGE.parents[1]
 WORKLOADS = TREE / "workloads"
+ROLES = TREE / "roles"
 TEMPLATES = TREE / "templates"
 TSBENCH = TREE / "tools" / "tsbench"
 

@@ -94,12 +94,13 @@ def make_plan(variables: Mapping[str, Any]) -> Plan:
     if not isinstance(variants, Mapping):
         raise TsbedError("tsbed_variants must map names such as postgresql@mine to variants.")
     source = given(variables, "source", lambda value: str(value).strip().lower(), "portable")
+    repository: str | None = given(variables, "repository", lambda v: str(v).strip().lower(), None)
     repeats: int | None = given(
         variables, "repeats", schema.count_within(1, schema.MAX_REPEATS), None
     )
     return Plan(
         workloads=workloads,
-        targets=catalogue.targets(given(variables, "db", _names, usual), variants, source),
+        targets=catalogue.targets(given(variables, "db", _names, usual), variants, source, repository),
         repeats={loaded.name: repeats or loaded.workload.repeats for loaded in workloads},
         seed=given(variables, "seed", schema.count_within(0, schema.MAX_SEED), 1),
     )

@@ -15,6 +15,7 @@ _BYTES = {"b": 1} | {
     for power, prefix in enumerate("kmgt")
     for suffix in ("", "b", "i", "ib")
 }
+_NANOSECOND = Fraction(1, 1000)
 _FLAGS = {"on": 1, "true": 1, "yes": 1, "off": 0, "false": 0, "no": 0}
 
 
@@ -38,6 +39,8 @@ def _amounts(text: str, unit: Fraction) -> set[Fraction]:
         amount = Fraction(match[1])
         if amount == 0 or not match[2]:
             return {amount * unit}
+        if match[2] == "ns":
+            return {amount * _NANOSECOND}
         if match[2] in _BYTES:
             amounts.add(amount * _BYTES[match[2]])
     try:
@@ -86,7 +89,7 @@ def compare(service: Mapping[str, Any], rows: Iterable[Mapping[str, str]]) -> Re
         if name.startswith(_ABOUT):
             about[name.removeprefix(_ABOUT)] = {"true": True, "false": False}.get(value, value)
         elif not any(fnmatch(name, pattern) for pattern in rules.get("ignore", [])):
-            live[name] = (value, unit)
+            live[name] = (value, unit or rules.get("units", {}).get(name, ""))
 
     by_lower = {name.lower(): found for name, found in live.items()}
     differences, unreported = [], []

@@ -29,7 +29,7 @@ def _pinned(variant: dict[str, Any], server: dict[str, Any]) -> dict[str, Any]:
         "extends": "stock",
         "tuning": "none",
         "settings": variant["settings"] | server["settings"],
-        **{key: variant[key] for key in ("schema", "source", "version")},
+        **{key: variant[key] for key in ("schema", "source", "version", "repository", "image")},
     }
 
 

@@ -1,5 +1,6 @@
 """The provisioned testbed, as a manifest describes it."""
 
+import posixpath
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ from tsbed.errors import TsbedError
 from tsbed.plan import Plan
 
 _NOT_HARDWARE = {"services", "client", "home", "python_packages", "boot_id", "network_namespace"}
+_NOT_HARDWARE |= {"distribution", "docker", "own_packages", "own_users", "tuned"}
 _OF_A_SERVICE = ("database", "source", "build", "packages", "settings", "fixed_settings", "cpus")
 
 
@@ -19,10 +21,18 @@ def sections(settings: Mapping[str, object]) -> dict[str, dict[str, object]]:
     return grouped
 
 
+def renamed(settings: Mapping[str, object], names: Mapping[str, str | None]) -> dict[str, object]:
+    """Return settings as one version of a server names them. What it lacks (None) is left out."""
+    found = {names.get(name, name): value for name, value in settings.items() if name in names}
+    # A setting that was given under the version's own name wins.
+    found |= {name: value for name, value in settings.items() if name not in names}
+    return {name: value for name, value in found.items() if name and value is not None}
+
+
 def files_in(contents: Mapping[str, str], folder: str, **attributes: str) -> list[dict[str, str]]:
     """Turn contents by name into items for the module tsbed_files."""
     return [
-        {"path": f"{folder}/{name}", "content": text, **attributes}
+        {"path": posixpath.join(folder, name), "content": text, **attributes}
         for name, text in contents.items()
     ]
 
@@ -57,8 +67,13 @@ def describe(
         hosts[name]["roles"] = ["server"] * (name == server) + ["client"] * (name == client)
         hosts[name]["storage"] = {
             key: host["storage"][key]
-            for key in ("path", "disk", "kind", "filesystem", "free_bytes")
+            for key in ("path", "disk", "kind", "filesystem", "mount_options", "free_bytes")
         }
+        # Without the kernel's names, which change from boot to boot.
+        hosts[name]["storage"]["arrays"] = [
+            {key: array[key] for key in ("level", "disks", "chunk_kb")}
+            for array in host["storage"]["arrays"]
+        ]
         if name != server:
             del hosts[name]["storage"]
     return {

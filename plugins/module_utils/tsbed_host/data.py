@@ -3,11 +3,12 @@
 import hashlib
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
-from . import HostError
+from . import HostError, commands, sysfs
 from .service import Service
+
+MARKER = ".tsbed"
 
 
 def _remove(folder: Path) -> None:
@@ -17,13 +18,8 @@ def _remove(folder: Path) -> None:
 
 def _copy(source: Path, destination: Path) -> None:
     # Synced, so that the copy's writes do not land in the first measurement.
-    for command in (
-        ["cp", "--archive", str(source), str(destination)],
-        ["sync", "--file-system", str(destination)],
-    ):
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise HostError(done.stderr.strip())
+    commands.output("cp", "--archive", source, destination)
+    commands.output("sync", "--file-system", destination)
 
 
 class Data:
@@ -32,7 +28,7 @@ class Data:
     def __init__(self, service: Service) -> None:
         self.user = service.facts["user"]
         self.folder = service.data_dir
-        self.marker = self.folder.parent / ".tsbed"
+        self.marker = self.folder.parent / MARKER
         self.seed = Path(service.facts["folder"], "seed")
         self.seed_stamp = self.seed.with_name("seed.stamp")
         inputs = json.dumps(service.facts["seed_inputs"], sort_keys=True).encode()
@@ -86,6 +82,8 @@ class Data:
         """Get the data ready for a turn. Kept rows are trusted only after their digest matches."""
         if not self.seeded():
             raise HostError("The server's set-up is incomplete. Run playbooks/provision.yml.")
+        if faults := sysfs.array_faults(self.folder.parents[1]):
+            raise HostError(f"The disks are not fit to be measured: {'; '.join(faults)}.")
         if not self.marked("kept", *["used"] * reuse):
             self.delete()
             _copy(self.seed, self.folder)

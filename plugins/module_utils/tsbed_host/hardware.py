@@ -7,24 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from . import sysfs
+
 CGROUPS = Path("/sys/fs/cgroup")
 
 
-def _text(path: Path) -> str:
-    try:
-        return path.read_text().strip()
-    except OSError:
-        return ""
-
-
 def _fields(path: str) -> dict[str, str]:
-    pairs = (line.partition(":") for line in _text(Path(path)).splitlines())
+    pairs = (line.partition(":") for line in sysfs.text(Path(path)).splitlines())
     return {key.strip(): value.strip() for key, _, value in pairs}
 
 
 def _own_cgroups(controller: str) -> Iterator[Path]:
     """Yield our cgroup and its ancestors, in version 1 and 2: any of them may set a limit."""
-    for line in _text(Path("/proc/self/cgroup")).splitlines():
+    for line in sysfs.text(Path("/proc/self/cgroup")).splitlines():
         _, controllers, name = line.split(":", 2)
         if not controllers or controller in controllers.split(","):
             relative = Path(name.lstrip("/"))
@@ -34,7 +29,7 @@ def _own_cgroups(controller: str) -> Iterator[Path]:
 def _memory_mb() -> int:
     limits = [int(_fields("/proc/meminfo")["MemTotal"].split()[0]) * 1024]
     for group in _own_cgroups("memory"):
-        texts = (_text(group / name) for name in ("memory.max", "memory.limit_in_bytes"))
+        texts = (sysfs.text(group / name) for name in ("memory.max", "memory.limit_in_bytes"))
         limits += [int(text) for text in texts if text.isdigit()]
     return min(limits) >> 20
 
@@ -42,8 +37,8 @@ def _memory_mb() -> int:
 def _cpus() -> int:
     limits = [len(os.sched_getaffinity(0))]
     for group in _own_cgroups("cpu"):
-        old = [_text(group / "cpu.cfs_quota_us"), _text(group / "cpu.cfs_period_us")]
-        quota, period = _text(group / "cpu.max").split() or old
+        old = [sysfs.text(group / "cpu.cfs_quota_us"), sysfs.text(group / "cpu.cfs_period_us")]
+        quota, period = sysfs.text(group / "cpu.max").split() or old
         if quota.isdigit():
             limits.append(math.ceil(int(quota) / int(period)))
     return min(limits)
@@ -52,7 +47,7 @@ def _cpus() -> int:
 def _cores() -> list[list[int]]:
     cores: dict[str, list[int]] = {}
     for cpu in sorted(os.sched_getaffinity(0)):
-        siblings = _text(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"))
+        siblings = sysfs.text(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"))
         cores.setdefault(siblings or str(cpu), []).append(cpu)
     return list(cores.values())
 
@@ -60,9 +55,16 @@ def _cores() -> list[list[int]]:
 def machine() -> dict[str, Any]:
     """Return the system, the processor and the memory."""
     processor = _fields("/proc/cpuinfo")
-    links = {path.parent.name: _text(path) for path in Path("/sys/class/net").glob("*/speed")}
+    links = {path.parent.name: sysfs.text(path) for path in Path("/sys/class/net").glob("*/speed")}
+    release = platform.freedesktop_os_release()
     return {
-        "system": platform.freedesktop_os_release().get("PRETTY_NAME"),
+        "system": release.get("PRETTY_NAME"),
+        "distribution": {
+            "id": release["ID"],
+            "like": release.get("ID_LIKE", "").split(),
+            "version": release.get("VERSION_ID"),
+            "codename": release.get("VERSION_CODENAME"),
+        },
         "kernel": platform.release(),
         "architecture": platform.machine(),
         "processor": processor.get("model name", platform.machine()),
@@ -79,21 +81,22 @@ def machine() -> dict[str, Any]:
 
 def _disk(device: int) -> tuple[str | None, str]:
     """Return the name of the disk that holds a file system, and pgtune's word for its kind."""
-    block = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}").resolve()
-    if not block.exists():
+    if not (name := sysfs.name_of(device)):
         return None, "ssd"
-    disk = block.parent if (block / "partition").exists() else block
-    if _text(disk / "queue/rotational") == "1":
-        return disk.name, "hdd"
-    return disk.name, "nvme" if disk.name.startswith("nvme") else "ssd"
+    disks = sysfs.disks_below(name)
+    if any(sysfs.text(sysfs.BLOCKS / disk / "queue/rotational") == "1" for disk in disks):
+        return sysfs.whole(name), "hdd"
+    return sysfs.whole(name), "nvme" if all(disk.startswith("nvme") for disk in disks) else "ssd"
 
 
 def place(path: Path) -> dict[str, Any]:
     """Describe the file system that holds a path, or would hold it."""
     existing = next(folder for folder in [path, *path.parents] if folder.exists())
     device, space = existing.stat().st_dev, os.statvfs(existing)
-    mounts = [line.split() for line in _text(Path("/proc/self/mountinfo")).splitlines()]
+    mounts = [line.split() for line in sysfs.text(Path("/proc/self/mountinfo")).splitlines()]
     kinds = {fields[2]: fields[fields.index("-") + 1] for fields in mounts}
+    options = {fields[2]: f"{fields[5]},{fields[-1].partition(',')[2]}".strip(",") for fields in mounts}
+    number = f"{os.major(device)}:{os.minor(device)}"
     disk, kind = _disk(device)
     return {
         "path": str(path),
@@ -101,6 +104,10 @@ def place(path: Path) -> dict[str, Any]:
         "device": device,
         "disk": disk,
         "kind": kind,
-        "filesystem": kinds.get(f"{os.major(device)}:{os.minor(device)}"),
+        "filesystem": kinds.get(number),
+        "mount_options": options.get(number),
+        "is_mount": path.resolve().is_mount(),
+        "arrays": sysfs.arrays_under(existing),
+        "faults": sysfs.array_faults(existing),
         "free_bytes": space.f_bavail * space.f_frsize,
     }

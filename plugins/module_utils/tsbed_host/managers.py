@@ -1,12 +1,14 @@
-"""What keeps a server running: systemd, or supervisord on a host without it."""
+"""What keeps a server running: systemd, supervisord on a host without it, or Docker."""
 
+import contextlib
 import signal
-import subprocess
 from pathlib import Path
 from typing import Any, Protocol
 
-from . import HostError, processes
+from . import HostError, commands, processes
 from .detached import Detached
+
+DRAIN_SECONDS = 10
 
 
 class Manager(Protocol):
@@ -27,20 +29,18 @@ class Manager(Protocol):
     def clean_up(self) -> None:
         """End what is left of the manager's own, once the server is gone."""
 
+    def remove(self) -> None:
+        """Forget the stopped server for good."""
+
 
 class Systemd:
     """A unit of ours, which is never enabled."""
 
-    def __init__(self, unit: str) -> None:
-        self.unit = unit
+    def __init__(self, manager: dict[str, Any]) -> None:
+        self.unit, self.file = manager["unit"], Path(manager["config"])
 
     def _call(self, *arguments: str) -> str:
-        done = subprocess.run(
-            ["systemctl", *arguments, self.unit], capture_output=True, text=True, check=False
-        )
-        if done.returncode:
-            raise HostError(f"systemctl {arguments[0]} {self.unit}: {done.stderr.strip()}")
-        return done.stdout.strip()
+        return commands.output("systemctl", *arguments, self.unit)
 
     def _state(self) -> str:
         return self._call("show", "--value", "--property=ActiveState")
@@ -63,9 +63,15 @@ class Systemd:
 
     def clean_up(self) -> None:
         """Wait for the stop, and leave no failed unit behind."""
-        self._call("stop")
+        if self.active():
+            self._call("stop")
         if self._state() == "failed":
             self._call("reset-failed")
+
+    def remove(self) -> None:
+        """Delete the unit."""
+        self.file.unlink(missing_ok=True)
+        commands.output("systemctl", "daemon-reload")
 
 
 class Supervisor:
@@ -102,9 +108,52 @@ class Supervisor:
         """See supervisord gone."""
         self.daemon.stop()
 
+    def remove(self) -> None:
+        """Do nothing: its configuration goes with the target's folder."""
+
+
+class Docker:
+    """A container that provisioning created. An attached client carries its output to the log."""
+
+    def __init__(self, state_dir: Path, service: dict[str, Any]) -> None:
+        self.client = Detached(state_dir, f"server-{service['name']}")
+        self.container = service["manager"]["container"]
+        self.log = Path(service["log"])
+        self.stop_signal = signal.Signals[f"SIG{service['stop_signal']}"]
+
+    def start(self) -> None:
+        """Start the container."""
+        self.client.start(["docker", "start", "--attach", self.container], self.log)
+
+    def active(self) -> bool:
+        """Tell whether the client, which ends with the container, or the container runs."""
+        return bool(self.client.process() or self.server())
+
+    def server(self) -> processes.Process | None:
+        """Return the container's first process. Without an engine there is none."""
+        with contextlib.suppress(HostError, FileNotFoundError):
+            asked = ["docker", "container", "inspect", "--format={{.State.Pid}}", self.container]
+            return processes.read(int(commands.output(*asked)))
+        return None
+
+    def ask_to_stop(self) -> None:
+        """Signal the server."""
+        server = self.server()
+        processes.send([server] if server else [], self.stop_signal)
+
+    def clean_up(self) -> None:
+        """Let the client write the log's end, and see it gone."""
+        processes.wait_until(lambda: not self.client.process(), DRAIN_SECONDS)
+        self.client.stop()
+
+    def remove(self) -> None:
+        """Delete the container, and the volumes that its image asked for."""
+        commands.output("docker", "rm", "--force", "--volumes", self.container)
+
 
 def manager_of(state_dir: Path, service: dict[str, Any]) -> Manager:
     """Return the manager that a service was provisioned for."""
-    if service["manager"]["kind"] == "systemd":
-        return Systemd(service["manager"]["unit"])
-    return Supervisor(state_dir, service)
+    kind = service["manager"]["kind"]
+    if kind == "systemd":
+        return Systemd(service["manager"])
+    return (Docker if kind == "docker" else Supervisor)(state_dir, service)

@@ -1,15 +1,15 @@
 """A provisioned server, as db_service described it in service.json."""
 
 import contextlib
+import http.client
 import json
 import pwd
 import socket
-import subprocess
 import urllib.request
 from pathlib import Path
 from typing import Any
 
-from . import HostError, managers, processes
+from . import HostError, commands, managers, ports, processes
 from .detached import log_tail
 
 PROBE_SECONDS = 5
@@ -61,21 +61,18 @@ class Service:
         if not processes.see_gone(family, self.facts["stop_seconds"]):
             raise HostError(f"{self.name} does not end, even killed. Is its disk stuck?")
         self.manager.clean_up()
+        if fence := self.facts["fence"]:
+            commands.output("nft", f"add table inet {fence['table']}; delete table inet {fence['table']}")
         return active or bool(family)
 
     def _check_ports(self) -> None:
         for host, port in self.facts["ports"]:
-            family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            with socket.socket(family, kind) as probe:
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                try:
-                    probe.bind(address)
-                except OSError as error:
-                    raise HostError(
-                        f"{self.name} cannot listen on {host}:{port}: {error.strerror}. tsbed does "
-                        "not stop what it did not start: free the port, or set another in the "
-                        f"variables of the role {self.facts['database']}."
-                    ) from None
+            if why := ports.obstacle(host, port):
+                raise HostError(
+                    f"{self.name} cannot listen on {host}:{port}: {why}. tsbed does not stop what "
+                    "it did not start: free the port, or set another in the variables of the role "
+                    f"{self.facts['database']}."
+                )
 
     def _ready(self) -> bool:
         probe = self.facts["ready"]
@@ -83,17 +80,18 @@ class Service:
             if "url" in probe:
                 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
                 direct.open(probe["url"], timeout=PROBE_SECONDS).close()
-            else:
-                subprocess.run(
-                    probe["command"], capture_output=True, timeout=PROBE_SECONDS, check=True
-                )
-        except (OSError, subprocess.SubprocessError):
+                return True
+            # The port first: until it is open, the file may be that of a server that was killed.
+            socket.create_connection(tuple(self.facts["ports"][0]), PROBE_SECONDS).close()
+            return probe["word"] in Path(probe["file"]).read_text().split()
+        except (OSError, http.client.HTTPException):
             return False
-        return True
 
     def start(self) -> None:
         """Start it and wait until it answers. A server that fails is stopped, and its log shown."""
         self._check_ports()
+        if fence := self.facts["fence"]:
+            commands.output("nft", "--file", fence["rules"])
         self.manager.start()
         seconds = self.facts["start_seconds"]
         in_time = processes.wait_until(lambda: not self.manager.active() or self._ready(), seconds)

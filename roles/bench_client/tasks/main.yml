@@ -17,7 +17,9 @@
   register: __bench_client_built
 
 - name: Build tsbench
-  ansible.builtin.include_tasks: build.yml
+  ansible.builtin.include_tasks: "{{ testbed_dry_run or 'build.yml' }}"
+  vars:
+    testbed_deed: Compile tsbench in {{ __bench_client_dir }}
   when: not __bench_client_built.stat.exists
 
 - name: Give the client the password
@@ -27,7 +29,7 @@
     group: "{{ testbed_user }}"
     mode: "0440"
   no_log: true
-  when: inventory_hostname != testbed_server
+  when: inventory_hostname != testbed_server and not ansible_check_mode
 
 - name: Describe the client
   tsbed_files:

@@ -1,22 +1,14 @@
 ---
-- name: Refuse a processor that the build cannot run on
-  ansible.builtin.assert:
-    that: ansible_facts.tsbed_host.avx2 or ansible_facts.tsbed_host.architecture != 'x86_64'
-    fail_msg: This build of ClickHouse needs AVX2. Leave it out of `db`, or use another machine.
+- name: Install ClickHouse's engine as a library
+  ansible.builtin.import_tasks: library.yml
+  when: __clickhouse_is_library
 
-- name: Install ClickHouse
+- name: Install ClickHouse's server
   ansible.builtin.import_role:
-    name: testbed
-    tasks_from: python.yml
+    name: db_source
   vars:
-    testbed_python_packages: ["chdb-core=={{ __clickhouse_version }}"]
-
-- name: Install ClickHouse's launcher
-  tsbed_files:
-    files:
-      - path: "{{ __clickhouse_launcher }}"
-        content: "{{ lookup('ansible.builtin.file', 'launcher.py', rstrip=false) }}"
-        mode: "0644"
+    db_source_spec: "{{ __clickhouse_source }}"
+  when: not __clickhouse_is_library
 
 - name: Define the service
   ansible.builtin.import_role:

@@ -7,13 +7,18 @@ argument_specs:
         type: dict
         required: true
         options:
-          build: {type: str, required: true, description: Where the binaries are from.}
-          packages: {type: dict, required: true, description: Exact versions by package.}
+          build: {type: str, description: "Where the binaries are from, if not from db_source."}
+          packages: {type: dict, description: Likewise their exact versions.}
+          run: {type: list, description: Likewise the start of a command line that drops root.}
           configs:
             type: dict
             required: true
             description: Rendered files by name. They go into run folders, so hold no secret.
           settings: {type: dict, required: true, description: What a variant may change.}
+          secrets: {type: dict, description: Rendered files that stay on the host.}
+          renamed:
+            type: dict
+            description: The names that this version has for some settings, or null if it has none.
           fixed_settings: {type: dict, required: true, description: "Addresses, ports and paths."}
           command: {type: list, required: true, description: Runs the server in the foreground.}
           initialise: {type: list, description: A command that fills an empty data folder.}
@@ -25,7 +30,7 @@ argument_specs:
             type: list
             required: true
             description: Every [address, port] that it listens on, the driver's first.
-          ready: {type: dict, required: true, description: A url or a command that reads no table.}
+          ready: {type: dict, required: true, description: "A url, or a word that appears in a file."}
           stop_signal: {type: str, required: true, choices: [INT, TERM]}
           driver: {type: str, required: true, description: A name in tsbench's driver table.}
           driver_options: {type: dict}

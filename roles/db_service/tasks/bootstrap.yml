@@ -13,7 +13,7 @@
 
     - name: Initialise the data folder
       ansible.builtin.command:
-        argv: "{{ db_service_spec.initialise }}"
+        argv: "{{ __db_service_run + db_service_spec.initialise }}"
       changed_when: true
       when: db_service_spec.initialise is defined
       tags: [self_reporting]

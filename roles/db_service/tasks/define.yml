@@ -2,13 +2,29 @@
 # Turns a database role's `db_service_spec` (meta/argument_specs.yml) into a service.
 - name: Configure {{ db_service_target.name }}
   tsbed_files:
-    files: "{{ __db_service_folders + __db_service_configs + __db_service_files }}"
+    files: >-
+      {{ __db_service_folders + __db_service_configs + __db_service_files
+         + (__db_service_start if __db_service_manager.config is defined else []) }}
   register: __db_service_written
+
+- name: Write the secrets of {{ db_service_target.name }}
+  tsbed_files:
+    files: "{{ __db_service_secrets }}"
+  no_log: true
+  when: db_service_spec.secrets | default({}) | length > 0 and not ansible_check_mode
+
+- name: Create the container
+  ansible.builtin.include_tasks: "{{ testbed_dry_run or 'container.yml' }}"
+  vars:
+    testbed_deed: Create the container {{ __db_service_id }}, unless it is there
+  when: __db_service_manager.kind == 'docker'
 
 - name: Reload systemd # noqa: no-handler (the unit is started before handlers would run)
   ansible.builtin.systemd_service:
     daemon_reload: true
-  when: __db_service_manager.kind == 'systemd' and __db_service_written is changed
+  when:
+    - __db_service_manager.kind == 'systemd'
+    - __db_service_written is changed and not ansible_check_mode
 
 # Every turn starts from a copy of one freshly set-up data folder, the seed.
 - name: Look at the seed
@@ -20,4 +36,4 @@
 
 - name: Set the server up
   ansible.builtin.include_tasks: bootstrap.yml
-  when: not __db_service_data.seeded
+  when: not __db_service_data.seeded | default(ansible_check_mode)

@@ -14,6 +14,15 @@
     src: "{{ testbed_password_file }}"
   register: __db_service_password
   no_log: true
+  when: not ansible_check_mode
+
+- name: Install nftables, to admit only the client
+  ansible.builtin.import_role:
+    name: testbed
+    tasks_from: packages.yml
+  vars:
+    testbed_packages: [nftables]
+  when: __db_service_fenced
 
 - name: Install supervisord, on a host without systemd
   ansible.builtin.import_role:

@@ -7,28 +7,26 @@ db_service_data_dir: "{{ [storage_mount, db_service_target.name, 'data'] | path_
 db_service_schema: "{{ db_service_target.schema }}"
 db_service_user: tsbed
 db_service_database: tsbed
-db_service_password: "{{ __db_service_password.content | b64decode | trim }}"
-db_service_address: >-
-  {{ bench_address or ('127.0.0.1' if testbed_on_loopback
-                       else ansible_host | default(inventory_hostname)) }}
+db_service_password: "{{ __db_service_password.content | default('') | b64decode | trim }}"
+db_service_address: "{{ __preflight_listen.address }}"
 db_service_url_host: >-
   {{ '[' ~ db_service_address ~ ']' if ':' in db_service_address else db_service_address }}
 # Who may log in: the client, and the server's own host while it is set up.
 db_service_admitted: >-
   {{ [db_service_address] if testbed_on_loopback
      else [db_service_address,
-           hostvars[testbed_client].bench_address | default(none)
-           or hostvars[testbed_client].ansible_host | default(testbed_client)] | unique }}
+           testbed_client_address or hostvars[testbed_client].__preflight_path.source] | unique }}
 # A variant's settings go over the role's, and its null takes one away.
 db_service_settings: >-
   {{ db_service_spec.settings | combine(db_service_target.settings)
-     | dict2items | rejectattr('value', 'none') | items2dict }}
+     | tsbed_renamed(db_service_spec.renamed | default({})) }}
 db_service_all_settings: "{{ db_service_settings | combine(db_service_spec.fixed_settings) }}"
 
-# Two testbeds on a host get units of their own. To systemd, an @ would mean a template.
-__db_service_unit: >-
-  tsbed-{{ db_service_target.name | replace('@', ':') }}-{{
-  (testbed_state_dir | hash('sha1'))[:6] }}.service
+# Two testbeds on a host get names of their own. To systemd, an @ would mean a template.
+__db_service_id: >-
+  tsbed-{{ db_service_target.name | replace('@', '.at.') }}-{{
+  (testbed_state_dir | hash('sha1'))[:6] }}
+__db_service_unit: "{{ __db_service_id }}.service"
 __db_service_log: "{{ db_service_dir }}/server.log"
 __db_service_managers:
   systemd:
@@ -39,8 +37,19 @@ __db_service_managers:
     kind: supervisor
     command: ["{{ testbed_venv }}/bin/supervisord", -c, "{{ db_service_dir }}/supervisord.conf"]
     config: "{{ db_service_dir }}/supervisord.conf"
+  docker:
+    kind: docker
+    container: "{{ __db_service_id }}"
 __db_service_manager: >-
-  {{ __db_service_managers['systemd' if ansible_facts.tsbed_host.systemd else 'supervisor'] }}
+  {{ __db_service_managers['docker' if db_service_target.source == 'docker'
+                           else 'systemd' if ansible_facts.tsbed_host.systemd else 'supervisor'] }}
+__db_service_packages: "{{ db_service_spec.packages | default(none) or db_source_packages }}"
+__db_service_run: "{{ db_service_spec.run | default(none) or db_source_run }}"
+
+__db_service_fenced: "{{ db_service_fence | bool and not testbed_on_loopback }}"
+__db_service_fence:
+  table: "{{ __db_service_id | regex_replace('\\W', '_') }}"
+  rules: "{{ db_service_dir }}/fence.nft"
 
 __db_service_folders:
   - {path: "{{ db_service_config_dir }}", group: "{{ testbed_user }}", mode: "0750"}
@@ -48,16 +57,23 @@ __db_service_folders:
 __db_service_configs: >-
   {{ db_service_spec.configs
      | tsbed_files_in(db_service_config_dir, group=testbed_user, mode='0640') }}
-__db_service_files:
+__db_service_secrets: >-
+  {{ db_service_spec.secrets | default({})
+     | tsbed_files_in(db_service_config_dir, group=testbed_user, mode='0640') }}
+__db_service_start:
   - path: "{{ db_service_dir }}/start"
     content: "{{ lookup('ansible.builtin.template', 'start.j2') }}"
     mode: "0750"
   - path: "{{ __db_service_manager.config }}"
     content: "{{ lookup('ansible.builtin.template', __db_service_manager.kind ~ '.j2') }}"
     mode: "0644"
+__db_service_files:
+  - path: "{{ __db_service_fence.rules }}"
+    content: "{{ lookup('ansible.builtin.template', 'fence.nft.j2') }}"
+    mode: "0644"
   - path: "{{ db_service_dir }}/service.json"
     content: "{{ __db_service_description | to_nice_json }}\n"
-    mode: "0640"
+    mode: "0644"
 
 # service.json: all that the benchmark needs to know, so that it needs no database's role.
 __db_service_description:
@@ -66,8 +82,8 @@ __db_service_description:
   source: "{{ db_service_target.source }}"
   version: "{{ db_service_target.version }}"
   target: "{{ db_service_target }}"
-  build: "{{ db_service_spec.build }}"
-  packages: "{{ db_service_spec.packages }}"
+  build: "{{ db_service_spec.build | default(none) or db_source_build }}"
+  packages: "{{ __db_service_packages }}"
   user: "{{ testbed_user }}"
   cpus: "{{ testbed_cpus.server }}"
   folder: "{{ db_service_dir }}"
@@ -76,11 +92,12 @@ __db_service_description:
   configs: "{{ __db_service_configs | map(attribute='path') }}"
   password_file: "{{ testbed_password_file }}"
   seed_inputs:
-    - "{{ db_service_spec.packages }}"
+    - "{{ __db_service_packages }}"
     - "{{ db_service_spec.statements.reset }}"
     - "{{ db_service_data_dir }}"
   manager: "{{ __db_service_manager }}"
   ports: "{{ db_service_spec.ports }}"
+  fence: "{{ __db_service_fence if __db_service_fenced else none }}"
   ready: "{{ db_service_spec.ready }}"
   stop_signal: "{{ db_service_spec.stop_signal }}"
   start_seconds: "{{ db_service_start_seconds | int }}"

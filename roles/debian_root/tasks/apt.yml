@@ -7,6 +7,13 @@
     mode: "0644"
   loop: [hosts, resolv.conf]
 
+- name: Give the root's apt the proxy
+  ansible.builtin.copy:
+    content: "{{ testbed_apt_config }}\n"
+    dest: "{{ debian_root_dir }}/{{ __debian_root_apt_config }}"
+    mode: "0600"
+  no_log: true
+
 - name: Install {{ __debian_root_installed.missing | join(', ') }}
   ansible.builtin.command:
     argv: "{{ debian_root_enter + ['0:0', '--'] + item }}"

@@ -13,7 +13,14 @@
 
 - name: Download a minimal Debian {{ debian_root_suite }}
   ansible.builtin.command:
-    argv: "{{ __debian_root_command + [debian_root_mirror] | select | list }}"
+    argv: >-
+      {{ __debian_root_command
+         + (['--aptopt=' ~ testbed_downloads_dir ~ '/apt.conf'] if testbed_proxy else [])
+         + [debian_root_suite, debian_root_dir ~ '.part'] + (['-'] if testbed_debian_mirror else []) }}
+    # Not an argument, since a mirror's address may hold a login.
+    stdin: >-
+      {{ ['deb', testbed_debian_mirror, debian_root_suite, 'main'] | join(' ')
+         if testbed_debian_mirror else omit }}
   vars:
     __debian_root_command:
       - unshare
@@ -23,8 +30,6 @@
       - --variant=apt
       - --format=directory
       - --keyring=/usr/share/keyrings/debian-archive-keyring.gpg
-      - "{{ debian_root_suite }}"
-      - "{{ debian_root_dir }}.part"
   changed_when: true
   tags: [slow]
 
@@ -40,7 +45,7 @@
 - name: Name our user inside the root
   ansible.builtin.lineinfile:
     path: "{{ debian_root_dir }}.part/etc/passwd"
-    line: "{{ testbed_user }}:x:{{ debian_root_owner }}::/nonexistent:/usr/sbin/nologin"
+    line: "{{ testbed_user }}:x:{{ testbed_owner }}::/nonexistent:/usr/sbin/nologin"
 
 - name: Put the root in place
   ansible.builtin.command:

@@ -16,9 +16,13 @@
   register: __debian_root_installed
 
 - name: Create the root
-  ansible.builtin.include_tasks: create.yml
+  ansible.builtin.include_tasks: "{{ testbed_dry_run or 'create.yml' }}"
+  vars:
+    testbed_deed: Download a minimal Debian {{ debian_root_suite }} into {{ debian_root_dir }}
   when: not __debian_root_installed.root_exists
 
 - name: Install what the root lacks
-  ansible.builtin.include_tasks: apt.yml
+  ansible.builtin.include_tasks: "{{ testbed_dry_run or 'apt.yml' }}"
+  vars:
+    testbed_deed: Install into that root {{ __debian_root_installed.missing | join(', ') }}
   when: __debian_root_installed.missing | length > 0

@@ -7,4 +7,5 @@ debian_root_enter:
   - --propagation=private
   - "{{ testbed_home }}/roots/enter"
   - "{{ debian_root_dir }}"
-debian_root_owner: "{{ __testbed_account.uid }}:{{ __testbed_account.group }}"
+# mmdebstrap leaves the proxy's setting here, so it is replaced under the same name.
+__debian_root_apt_config: etc/apt/apt.conf.d/99mmdebstrap

@@ -5,9 +5,8 @@
     variables: "{{ testbed_variables }}"
     server: "{{ testbed_server }}"
     client: "{{ testbed_client }}"
-    role_variables:
-      storage_mode: "{{ storage_mode }}"
-      storage_mount: "{{ storage_mount }}"
+    role_variables: "{{ testbed_storage_variables }}"
+    baselines: "{{ __experiment_baseline_reports | tsbed_baselines }}"
   register: __experiment_run
 
 - name: Fetch the logs of turns that were interrupted

@@ -12,6 +12,10 @@ __experiment_context:
   state_dir: "{{ testbed_state_dir }}"
   user: "{{ testbed_user }}"
 
+__experiment_baseline_reports:
+  fio: "{{ hostvars[testbed_server].__baseline_fio.stdout | default(none) }}"
+  iperf3: "{{ hostvars[testbed_client].__baseline_iperf3.stdout | default(none) }}"
+
 # Whether the last point, alone or in a stretch, left the server fit for the next.
 __experiment_healthy: >-
   {{ ([__experiment_point] + __experiment_point.results | default([]))[-1].healthy

@@ -1,13 +1,13 @@
 ---
 - name: Install InfluxDB
   ansible.builtin.import_role:
-    name: debian_root
+    name: db_source
   vars:
-    debian_root_packages: [influxdb]
+    db_source_spec: "{{ __influxdb_source }}"
 
 - name: Define the service
   ansible.builtin.import_role:
     name: db_service
     tasks_from: define.yml
   vars:
-    db_service_spec: "{{ __influxdb_service }}"
+    db_service_spec: "{{ __influxdb_2_service if __influxdb_is_2 else __influxdb_1_service }}"

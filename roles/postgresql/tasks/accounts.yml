@@ -19,12 +19,15 @@
       community.postgresql.postgresql_user:
         name: "{{ db_service_user }}"
         password: "{{ db_service_password }}"
+        # Before 15 nobody else may run CHECKPOINT.
+        role_attr_flags: "{{ 'SUPERUSER' if postgresql_major < 15 else '' }}"
       no_log: true
 
     - name: Let it settle the table and read the settings
       community.postgresql.postgresql_membership:
         groups: [pg_checkpoint, pg_read_all_settings, pg_read_all_stats]
         target_roles: ["{{ db_service_user }}"]
+      when: postgresql_major >= 15
 
     - name: Create the database of {{ db_service_target.name }}
       community.postgresql.postgresql_db:

@@ -1,9 +1,9 @@
 ---
 - name: Install PostgreSQL
   ansible.builtin.import_role:
-    name: debian_root
+    name: db_source
   vars:
-    debian_root_packages: "{{ ['postgresql-' ~ postgresql_major] + postgresql_flavour.packages }}"
+    db_source_spec: "{{ __postgresql_source }}"
 
 - name: Define the service
   ansible.builtin.import_role:

@@ -5,4 +5,8 @@
     path: "{{ storage_mount }}"
     state: directory
     mode: "0755"
-  when: not ansible_facts.tsbed_host.storage.exists
+  when: __storage_layout.mode == 'directory' and not ansible_facts.tsbed_host.storage.exists
+
+- name: Set the disks up
+  ansible.builtin.include_tasks: disks.yml
+  when: __storage_layout.mode != 'directory'

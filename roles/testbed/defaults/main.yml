@@ -8,6 +8,7 @@ workload: null # scits
 scale: null # quick
 steps: null
 source: null # portable
+repository: null # for source=packages; the catalogue has each database's usual one
 repeats: null
 seed: null # 1
 keep_data: null # false
@@ -20,8 +21,23 @@ rerun_of: null # the folder that `tsbed rerun` repeats
 
 storage_mode: directory
 storage_mount: /var/lib/tsbed/data
-# A host's address on the benchmark network.
+storage_devices: []
+storage_erase: []
+storage_raid_groups: 2
+storage_chunk_kb: 256
+# For storage_mode=device on a hardware array: its chunk, and the number of its data disks.
+storage_stripe_unit_kb: null
+storage_stripe_width: null
+
+# The server's address on the benchmark network.
 bench_address: null
+# The client's address as the server sees it, where that is not the one that it sends from.
+testbed_client_address: null
+
+# For downloads alone. They reach the hosts in files that only root can read.
+testbed_proxy: null
+testbed_debian_mirror: null
+testbed_python_index: null
 
 # These three must be the same on every host.
 testbed_home: /opt/tsbed

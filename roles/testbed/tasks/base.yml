@@ -2,9 +2,9 @@
 - name: Install the system's packages
   ansible.builtin.import_tasks: packages.yml
   vars:
-    testbed_packages: [python3-venv, python3-packaging, util-linux]
+    testbed_packages: [python3-venv, python3-packaging, util-linux, ca-certificates]
 
-- name: Create the unprivileged user
+- name: Create the unprivileged user {{ testbed_user }}
   ansible.builtin.user:
     name: "{{ testbed_user }}"
     comment: tsbed servers and clients

@@ -8,4 +8,6 @@
 
 - name: Install what is missing
   when: __testbed_installed.missing | length > 0
-  ansible.builtin.include_tasks: apt.yml
+  ansible.builtin.include_tasks: "{{ testbed_dry_run or 'apt.yml' }}"
+  vars:
+    testbed_deed: Install with apt {{ __testbed_installed.missing | join(', ') }}

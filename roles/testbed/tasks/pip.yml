@@ -6,4 +6,5 @@
     virtualenv_command: /usr/bin/python3 -m venv
     extra_args: --no-deps --no-cache-dir --disable-pip-version-check
     umask: "0022"
+  environment: "{{ testbed_download_environment }}"
   tags: [slow]

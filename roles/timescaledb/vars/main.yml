@@ -34,9 +34,20 @@ __timescaledb_about:
     || 'Timescale''s own packages or its Docker image.' END AS "about.lacks"
     FROM pg_extension WHERE extname = 'timescaledb'
 
+__timescaledb_packages: >-
+  {{ ['timescaledb-2-postgresql-' ~ postgresql_major,
+      'timescaledb-2-loader-postgresql-' ~ postgresql_major]
+     if db_service_target.repository == 'vendor'
+     else ['postgresql-' ~ postgresql_major ~ '-timescaledb'] }}
+
 __timescaledb_flavour:
   port: "{{ timescaledb_port }}"
-  packages: ["postgresql-{{ postgresql_major }}-timescaledb"]
+  version: >-
+    {{ none if db_service_target.repository == 'distribution'
+       else (db_service_target.image or '') | regex_search('(?<=-pg)\d+')
+            or timescaledb_postgresql_major | string }}
+  packages: "{{ dict(__timescaledb_packages | product([db_service_target.version])) }}"
+  repositories: ["{{ timescaledb_vendor_repository }}"]
   extensions: [timescaledb]
   extension_workers: {timescaledb.max_background_workers: 8}
   settings:

@@ -60,7 +60,9 @@ def warn(run: Path, *warnings: str) -> None:
 
 def redact(value: Any, name: str = "") -> Any:  # noqa: ANN401
     """Return a variable without passwords, tokens, or logins inside addresses."""
-    if re.search(r"pass(word|wd)?$|secret|token", name, re.IGNORECASE):
+    # A download's address may carry a key in its path, and names a lab's own machines.
+    hidden = r"pass(word|wd)?$|secret|token|_(proxy|mirror|index)$"
+    if value is not None and re.search(hidden, name, re.IGNORECASE):
         return REDACTED
     if isinstance(value, Mapping):
         return {str(key): redact(item, str(key)) for key, item in value.items()}

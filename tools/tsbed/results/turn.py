@@ -91,13 +91,12 @@ class Turn:
             described["servers"][self.db] |= found.about | {"live_settings": found.live}
             if found.differences:
                 described["stopped"] = problem
-        manifest.warn(
-            self.run,
-            *(
-                f"{self.db} does not report the setting {name}, so it may not be in effect."
-                for name in found.unreported
-            ),
-        )
+        if found.unreported:
+            manifest.warn(
+                self.run,
+                f"{self.db} does not report these settings, so they may not be in effect: "
+                f"{', '.join(found.unreported)}.",
+            )
         if found.differences:
             raise TsbedError(problem)
 

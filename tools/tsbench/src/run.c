@@ -65,7 +65,9 @@ static bool settle(struct run *run, struct connection *connection)
     }
     note_seconds(run, "settle_seconds", took);
     note_seconds(run, "quiet_seconds", clock_now() - began - took);
-    json_object_set_new(run->result, "size_bytes", json_integer(bytes));
+    if (json_object_get(run->point->statements, "size")) {
+        json_object_set_new(run->result, "size_bytes", json_integer(bytes));
+    }
     return true;
 }
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from .. import HostError, bundle, neighbours, processes
+from .. import HostError, bundle, neighbours, processes, sysfs
 from ..detached import Detached, log_tail
 from ..service import Service
 
@@ -67,9 +67,11 @@ class Monitor:
             processes.wait_until(lambda: self.samples.stat().st_mtime > wanted, LAST_ROW_SECONDS)
         whole = self.glances.stop()
         self.meter.stop()
+        faults = []
         members = {f"glances-{self.params['host']}.csv": self.samples}
         if self.params.get("service"):
             service = Service(self.state_dir, self.params["service"])
+            faults = sysfs.array_faults(service.data_dir.parents[1])
             members |= {"meter.csv": self.folder / "meter.csv", "server.log": service.log}
             members |= {
                 f"config/{Path(path).name}": Path(path) for path in service.facts["configs"]
@@ -77,6 +79,7 @@ class Monitor:
         return {
             "changed": True,
             "glances_ran_to_the_end": whole,
+            "array_faults": faults,
             "neighbours": neighbours.busy_since(self.neighbours, self.params["user"]),
             "bundle": bundle.pack(self.folder / "logs.tar.gz", members),
         }

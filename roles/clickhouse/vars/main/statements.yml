@@ -1,11 +1,29 @@
 ---
+__clickhouse_time:
+  native:
+    type: DateTime64(6, 'UTC')
+    date: time
+    micros: toUnixTimestamp64Micro(time)
+  integer:
+    type: Int64
+    date: toDateTime(intDiv(time, 1000000), 'UTC')
+    micros: time
+__clickhouse_column: "{{ __clickhouse_time['integer' if __clickhouse_integer_time else 'native'] }}"
+
+__clickhouse_settings_tables: >-
+  {% if __clickhouse_release >= 2303 %}SELECT 'server.' || name AS setting, value, changed
+  FROM system.server_settings UNION ALL {% endif %}SELECT 'profile.' || name AS setting, value,
+  changed FROM system.settings
+  UNION ALL SELECT 'merge_tree.' || name AS setting, value, changed FROM system.merge_tree_settings
+
 __clickhouse_statements:
   reset:
-    - DROP TABLE IF EXISTS sensor_data SYNC SETTINGS max_table_size_to_drop = 0
+    - DROP TABLE IF EXISTS sensor_data{{ ' SYNC' if __clickhouse_release >= 2010 else '' }}
     - >-
-      CREATE TABLE sensor_data (time DateTime64(6, 'UTC'), sensor_id Int64, value Float64)
-      ENGINE = MergeTree
-      PARTITION BY {{ db_service_schema.partition_by }} ORDER BY ({{ db_service_schema.order_by }})
+      CREATE TABLE sensor_data (time {{ __clickhouse_column.type }}, sensor_id Int64, value Float64)
+      ENGINE = MergeTree PARTITION BY
+      {{ db_service_schema.partition_by | regex_replace('\btime\b', __clickhouse_column.date) }}
+      ORDER BY ({{ db_service_schema.order_by }})
   backlog:
     - statement: SELECT count() FROM system.merges
   quiet_ms: 1000
@@ -16,21 +34,20 @@ __clickhouse_statements:
   digest: >-
     SELECT count() AS rows,
     sum(intHash64(bitXor(
-    intHash64(bitXor(intHash64(toUnixTimestamp64Micro(time)), toUInt64(sensor_id))),
-    reinterpretAsUInt64(value)))) AS sum
+    intHash64(bitXor(intHash64({{ __clickhouse_column.micros }}), toUInt64(sensor_id))),
+    reinterpretAsUInt64({{ 'value' if __clickhouse_release >= 2103
+    else 'reinterpretAsString(value)' }})))) AS sum
     FROM sensor_data
   describe:
     - >-
-      SELECT setting AS name, value FROM (
-      SELECT 'server.' || name AS setting, value, changed FROM system.server_settings
-      UNION ALL SELECT 'profile.' || name, value, changed FROM system.settings
-      UNION ALL SELECT 'merge_tree.' || name, value, changed FROM system.merge_tree_settings)
+      SELECT setting AS name, value FROM ({{ __clickhouse_settings_tables }})
       WHERE changed
       OR setting IN ('profile.async_insert', '{{ db_service_settings | join("', '") }}')
     - SELECT version() AS `about.version`
     - >-
-      SELECT if(value = '1', 'true', 'false') AS `about.syncs`,
-      if(value = '1', 'The new part is synced to disk.',
+      WITH countIf(name = 'fsync_after_insert' AND value = '1') AS syncs
+      SELECT if(syncs > 0, 'true', 'false') AS `about.syncs`,
+      if(syncs > 0, 'The new part is synced to disk.',
       'The new part is in the page cache, not synced: a power cut can lose it.')
       AS `about.acknowledges`
-      FROM system.merge_tree_settings WHERE name = 'fsync_after_insert'
+      FROM system.merge_tree_settings

@@ -1,10 +1,5 @@
 ---
-postgresql_major: 17
-__postgresql_bin: /usr/lib/postgresql/{{ postgresql_major }}/bin
 __postgresql_port: "{{ postgresql_flavour.port | int }}"
-__postgresql_enter: >-
-  {{ debian_root_enter
-     + [debian_root_owner, db_service_config_dir, db_service_run_dir, db_service_data_dir, '--'] }}
 __postgresql_driver_packages:
   - psycopg==3.3.11
   - psycopg-binary==3.3.11
@@ -22,8 +17,6 @@ __postgresql_tuned: >-
        extension_workers=postgresql_flavour.extension_workers) }}
 
 __postgresql_service:
-  build: Debian {{ debian_root_suite }}'s package
-  packages: "{{ __debian_root_installed.versions }}"
   configs:
     postgresql.conf: "{{ lookup('ansible.builtin.template', 'postgresql.conf.j2') }}"
     pg_hba.conf: "{{ lookup('ansible.builtin.template', 'pg_hba.conf.j2') }}"
@@ -37,22 +30,21 @@ __postgresql_service:
     ident_file: "{{ db_service_config_dir }}/pg_ident.conf"
     unix_socket_directories: "{{ db_service_run_dir }}"
     password_encryption: scram-sha-256
-  command: >-
-    {{ __postgresql_enter
-       + [__postgresql_bin ~ '/postgres',
-          '--config-file=' ~ db_service_config_dir ~ '/postgresql.conf'] }}
-  initialise: >-
-    {{ __postgresql_enter
-       + [__postgresql_bin ~ '/initdb', '--username=postgres', '--auth=peer', '--locale=C',
-          '--encoding=UTF8', '--no-sync', db_service_data_dir] }}
+  command:
+    - "{{ __postgresql_bin }}postgres"
+    - --config-file={{ db_service_config_dir }}/postgresql.conf
+  initialise:
+    - "{{ __postgresql_bin }}initdb"
+    - --username=postgres
+    - --auth=peer
+    - --locale=C
+    - --encoding=UTF8
+    - --no-sync
+    - "{{ db_service_data_dir }}"
   accounts: accounts.yml
   ports:
     - ["{{ db_service_address }}", "{{ __postgresql_port }}"]
-  ready:
-    command: >-
-      {{ __postgresql_enter
-         + [__postgresql_bin ~ '/pg_isready', '--username=postgres',
-            '--host=' ~ db_service_run_dir, '--port=' ~ __postgresql_port] }}
+  ready: {file: "{{ db_service_data_dir }}/postmaster.pid", word: ready} # as pg_ctl does
   stop_signal: INT
   driver: postgresql
   driver_options: "{{ postgresql_flavour.driver_options }}"

@@ -27,13 +27,13 @@ static void put_values(struct buffer *out, const struct sql_dialect *dialect,
     }
 }
 
-static void put_where(struct buffer *out, const struct sql_dialect *dialect,
+static void put_where(struct buffer *out, const struct sql_dialect *dialect, const struct target *target,
                       const struct query *query)
 {
     buffer_printf(out, " WHERE time %s ", query->exclusive ? ">" : ">=");
-    dialect->time(out, query->from_us);
+    dialect->time(out, target, query->from_us);
     buffer_printf(out, " AND time %s ", query->exclusive ? "<" : "<=");
-    dialect->time(out, query->to_us);
+    dialect->time(out, target, query->to_us);
     for (size_t i = 0; i < query->sensor_count; i++) {
         buffer_printf(out, "%s%" PRId64, i ? ", " : " AND sensor_id IN (", query->sensors[i]);
     }
@@ -93,7 +93,7 @@ void sql_render(const struct sql_dialect *dialect, struct connection *connection
     buffer_printf(out, "%s", query->per_sensor ? "sensor_id, " : "");
     put_values(out, dialect, query);
     buffer_printf(out, " FROM sensor_data");
-    put_where(out, dialect, query);
+    put_where(out, dialect, connection->target, query);
     if (query->function_count) {
         put_keys(out, " GROUP BY ", query, "");
         put_having(out, dialect, query);

@@ -8,7 +8,7 @@ struct sql_dialect {
     const char *functions[FUNCTION_KINDS];
     /* What stands between a function's name and a condition, to aggregate only matching rows. */
     const char *aggregate_if;
-    void (*time)(struct buffer *out, int64_t time_us);
+    void (*time)(struct buffer *out, const struct target *target, int64_t time_us);
     void (*bucket)(struct buffer *out, const struct target *target, int64_t width_us);
 };
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define DRIVERS(X) X(clickhouse) X(influxdb) X(postgresql)
+#define DRIVERS(X) X(clickhouse) X(influxdb) X(influxdb2) X(postgresql)
 
 #define DECLARE(name) extern const struct driver name##_driver;
 #define ENTRY(name) &name##_driver,

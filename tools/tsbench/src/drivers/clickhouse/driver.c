@@ -4,16 +4,26 @@
 
 #include <inttypes.h>
 
-static void put_time(struct buffer *out, int64_t time_us)
+/* A server from before DateTime64 keeps time as an Int64 of microseconds. */
+static bool has_integer_time(const struct target *target)
 {
-    buffer_printf(out, "fromUnixTimestamp64Micro(toInt64(%" PRId64 "), 'UTC')", time_us);
+    return json_is_true(json_object_get(target->options, "integer_time"));
+}
+
+static void put_time(struct buffer *out, const struct target *target, int64_t time_us)
+{
+    if (has_integer_time(target)) {
+        buffer_printf(out, "%" PRId64, time_us);
+    } else {
+        buffer_printf(out, "fromUnixTimestamp64Micro(toInt64(%" PRId64 "), 'UTC')", time_us);
+    }
 }
 
 static void put_bucket(struct buffer *out, const struct target *target, int64_t width_us)
 {
-    (void)target;
     /* toStartOfInterval aligns hours to the day, which differs from the epoch for 7 h. */
-    buffer_printf(out, "intDiv(toUnixTimestamp64Micro(time), %" PRId64 ") * %" PRId64, width_us,
+    buffer_printf(out, "intDiv(%s, %" PRId64 ") * %" PRId64,
+                  has_integer_time(target) ? "time" : "toUnixTimestamp64Micro(time)", width_us,
                   width_us);
 }
 

@@ -1,4 +1,5 @@
 /* InfluxDB over HTTP: a batch is one request in line protocol, and queries are InfluxQL. */
+#include "api.h"
 #include "decimal.h"
 #include "http.h"
 #include "influxql.h"
@@ -7,8 +8,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { STATUS_OK = 200, STATUS_NO_CONTENT = 204 };
 
 struct influxdb {
     struct http http;
@@ -24,8 +23,8 @@ static bool run(struct connection *connection, const char *statement, reply_read
     buffer_printf(&self->form, "q=");
     http_escape(&self->http, statement, &self->form);
     reply_begin(&self->reply, read, context, &connection->error);
-    const bool posted = http_post(&self->http, "/query?epoch=u&chunked=true", &self->form,
-                                  STATUS_OK, reply_feed, &self->reply);
+    const bool posted = http_request(&self->http, "POST", "/query?epoch=u&chunked=true", &self->form,
+                                  HTTP_OK, reply_feed, &self->reply);
     return reply_end(&self->reply) && posted;
 }
 
@@ -51,7 +50,7 @@ static bool influxdb_exec(struct connection *connection, const char *statement, 
 /* The first request with a password costs the server a bcrypt hash; this one reads no data. */
 static bool influxdb_connect(struct connection *connection)
 {
-    return http_open((struct http *)connection) &&
+    return http_open((struct http *)connection, HTTP_PASSWORD) &&
            influxdb_exec(connection, "SHOW DATABASES", NULL);
 }
 
@@ -99,7 +98,7 @@ static void influxdb_encode(const struct target *target, const struct batch *bat
 static bool influxdb_send(struct connection *connection, const struct buffer *encoded, size_t rows)
 {
     (void)rows;
-    return http_post((struct http *)connection, "/write?precision=u", encoded, STATUS_NO_CONTENT,
+    return http_request((struct http *)connection, "POST", "/write?precision=u", encoded, HTTP_NO_CONTENT,
                      NULL, NULL);
 }
 
@@ -183,5 +182,37 @@ const struct driver influxdb_driver = {
     .query = influxdb_query,
     .scan = influxdb_scan,
     .exec = influxdb_exec,
+    .close = influxdb_close,
+};
+
+static bool influxdb2_connect(struct connection *connection)
+{
+    return http_open((struct http *)connection, HTTP_TOKEN) &&
+           influxdb_exec(connection, "SHOW DATABASES", NULL);
+}
+
+/* Version 2 takes the older spelling, "u", without a word, and then reads nanoseconds. */
+static bool influxdb2_send(struct connection *connection, const struct buffer *encoded, size_t rows)
+{
+    (void)rows;
+    return http_request((struct http *)connection, "POST", "/write?precision=us", encoded,
+                        HTTP_NO_CONTENT, NULL, NULL);
+}
+
+static bool influxdb2_exec(struct connection *connection, const char *statement, json_t *rows)
+{
+    return api_takes(statement) ? api_exec((struct http *)connection, statement, rows)
+                                : influxdb_exec(connection, statement, rows);
+}
+
+const struct driver influxdb2_driver = {
+    .name = "influxdb2",
+    .connection_size = sizeof(struct influxdb),
+    .connect = influxdb2_connect,
+    .encode = influxdb_encode,
+    .send = influxdb2_send,
+    .query = influxdb_query,
+    .scan = influxdb_scan,
+    .exec = influxdb2_exec,
     .close = influxdb_close,
 };

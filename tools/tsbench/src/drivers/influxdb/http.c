@@ -48,7 +48,21 @@ static void start_libcurl(void)
     curl_global_init(CURL_GLOBAL_NOTHING);
 }
 
-bool http_open(struct http *http)
+static void log_in(struct http *http, enum http_login login)
+{
+    const struct target *target = http->connection.target;
+    if (login == HTTP_TOKEN) {
+        struct buffer header = {0};
+        buffer_printf(&header, "Authorization: Token %s", target->password);
+        http->headers = curl_slist_append(http->headers, header.data);
+        buffer_free(&header);
+    } else {
+        curl_easy_setopt(http->curl, CURLOPT_USERNAME, target->user);
+        curl_easy_setopt(http->curl, CURLOPT_PASSWORD, target->password);
+    }
+}
+
+bool http_open(struct http *http, enum http_login login)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libcurl);
@@ -58,12 +72,11 @@ bool http_open(struct http *http)
     }
     /* "Expect: 100-continue" would add a round trip to every large batch. */
     http->headers = curl_slist_append(NULL, "Expect:");
+    log_in(http, login);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, http->headers);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_MAXAGE_CONN, (long)INT32_MAX);
-    curl_easy_setopt(curl, CURLOPT_USERNAME, http->connection.target->user);
-    curl_easy_setopt(curl, CURLOPT_PASSWORD, http->connection.target->password);
     curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, TRANSFER_BUFFER_SIZE);
     curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, TRANSFER_BUFFER_SIZE);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_once);
@@ -88,8 +101,8 @@ void http_escape(struct http *http, const char *text, struct buffer *out)
     curl_free(escaped);
 }
 
-bool http_post(struct http *http, const char *path, const struct buffer *body, long expected,
-               http_reader *read, void *context)
+bool http_request(struct http *http, const char *method, const char *path,
+                  const struct buffer *body, long expected, http_reader *read, void *context)
 {
     struct connection *connection = &http->connection;
     const struct target *target = connection->target;
@@ -99,15 +112,16 @@ bool http_post(struct http *http, const char *path, const struct buffer *body, l
     }
     const bool ipv6 = strchr(target->host, ':') != NULL;
     http->url.size = 0;
-    buffer_printf(&http->url, "http://%s%s%s:%" PRId64 "%s&db=", ipv6 ? "[" : "", target->host,
-                  ipv6 ? "]" : "", target->port, path);
+    buffer_printf(&http->url, "http://%s%s%s:%" PRId64 "%s%cdb=", ipv6 ? "[" : "", target->host,
+                  ipv6 ? "]" : "", target->port, path, strchr(path, '?') ? '&' : '?');
     http_escape(http, target->database, &http->url);
     http->refusal.size = 0;
     http->read = read;
     http->context = context;
     curl_easy_setopt(http->curl, CURLOPT_URL, http->url.data);
     curl_easy_setopt(http->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body->size);
-    curl_easy_setopt(http->curl, CURLOPT_POSTFIELDS, body->data);
+    curl_easy_setopt(http->curl, CURLOPT_POSTFIELDS, body->size ? body->data : "");
+    curl_easy_setopt(http->curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(http->curl, CURLOPT_TIMEOUT_MS, left_ms);
 
     const CURLcode outcome = curl_easy_perform(http->curl);

@@ -19,12 +19,15 @@ struct http {
     void *context;
 };
 
-bool http_open(struct http *http);
+enum { HTTP_OK = 200, HTTP_CREATED = 201, HTTP_NO_CONTENT = 204 };
+enum http_login { HTTP_PASSWORD, HTTP_TOKEN };
+
+bool http_open(struct http *http, enum http_login login);
 void http_close(struct http *http);
 
-/* Posts to `path`, which ends in a query string. Any status but `expected` is a failure. */
-bool http_post(struct http *http, const char *path, const struct buffer *body, long expected,
-               http_reader *read, void *context);
+/* Adds the database to `path`. Any status but `expected` is a failure. */
+bool http_request(struct http *http, const char *method, const char *path,
+                  const struct buffer *body, long expected, http_reader *read, void *context);
 
 /* Appends text in percent-encoding. */
 void http_escape(struct http *http, const char *text, struct buffer *out);

@@ -18,8 +18,9 @@
 
 enum { OID_INT8 = 20, OID_FLOAT8 = 701, OID_TIMESTAMPTZ = 1184 };
 
-static void put_time(struct buffer *out, int64_t time_us)
+static void put_time(struct buffer *out, const struct target *target, int64_t time_us)
 {
+    (void)target;
     const time_t seconds = time_us / US_PER_S;
     struct tm parts;
     char text[32];

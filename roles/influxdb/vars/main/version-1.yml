@@ -1,9 +1,5 @@
 ---
-__influxdb_url: http://{{ db_service_url_host }}:{{ influxdb_port }}
-
-__influxdb_service:
-  build: Debian {{ debian_root_suite }}'s package
-  packages: "{{ __debian_root_installed.versions }}"
+__influxdb_1_service:
   configs:
     influxdb.conf: "{{ lookup('ansible.builtin.template', 'influxdb.conf.j2') }}"
   settings:
@@ -27,11 +23,8 @@ __influxdb_service:
     http.pprof-enabled: false
     # Its own statistics would be a second database that never settles.
     monitor.store-enabled: false
-  command: >-
-    {{ debian_root_enter
-       + [debian_root_owner, db_service_config_dir, db_service_data_dir, '--',
-          'influxd', 'run', '-config', db_service_config_dir ~ '/influxdb.conf'] }}
-  accounts: accounts.yml
+  command: [influxd, run, -config, "{{ db_service_config_dir }}/influxdb.conf"]
+  accounts: accounts-1.yml
   ports:
     - ["{{ db_service_address }}", "{{ influxdb_port | int }}"]
     - [127.0.0.1, "{{ influxdb_rpc_port | int }}"]
@@ -39,7 +32,7 @@ __influxdb_service:
     url: "{{ __influxdb_url }}/ping"
   stop_signal: TERM
   driver: influxdb
-  statements: "{{ __influxdb_statements }}"
+  statements: "{{ __influxdb_1_statements }}"
   readback:
     about:
       edition: OSS
@@ -60,3 +53,20 @@ __influxdb_service:
       - http.pprof-enabled
       - data.query-log-enabled
       - logging.level
+
+__influxdb_1_statements:
+  reset:
+    - DROP DATABASE {{ db_service_database }}
+    - >-
+      CREATE DATABASE {{ db_service_database }}
+      WITH SHARD DURATION {{ db_service_schema.shard_duration }}
+  backlog:
+    - {statement: SHOW STATS FOR 'tsm1_cache', columns: "*.memBytes"}
+    - {statement: SHOW STATS FOR 'tsm1_wal', columns: "*DiskBytes"}
+    - {statement: SHOW STATS FOR 'tsm1_engine', columns: "*CompactionsActive"}
+  # Compactions are planned once a second.
+  quiet_ms: 1200
+  size:
+    - {statement: SHOW STATS FOR 'tsm1_filestore', columns: "*.diskBytes"}
+  describe:
+    - SHOW DIAGNOSTICS

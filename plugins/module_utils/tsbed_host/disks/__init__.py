@@ -1,0 +1,1 @@
+"""The data disks: looking at them, deciding what may be done, and doing it."""

@@ -1,0 +1,8 @@
+---
+- name: Measure the disk
+  ansible.builtin.include_tasks: disk.yml
+  when: __baseline_disk
+
+- name: Measure the network
+  ansible.builtin.include_tasks: network.yml
+  when: baseline_network | bool

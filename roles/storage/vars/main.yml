@@ -1,0 +1,2 @@
+---
+__storage_layout: "{{ testbed_storage_variables | tsbed_storage_layout }}"

@@ -1,0 +1,1 @@
+"""Test hosts on this machine: containers with systemd, and a virtual machine with many disks."""
