@@ -101,6 +101,8 @@ def test_the_array_comes_back_after_a_reboot_with_the_disks_in_another_order(m1)
     assert_whole_and_aligned(m1)
     packed = m1.as_root("unmkinitramfs /initrd.img /run/unpacked; cat /run/unpacked/etc/mdadm/*")
     assert packed.count(f"ARRAY /dev/md/{ARRAY}") == 3
+    # Nothing boots after this, and an emulated processor takes minutes to pack one.
+    m1.as_root("echo update_initramfs=no >/etc/initramfs-tools/update-initramfs.conf")
     assert m1.as_root(CHECKSUM) == m1.checksum
 
 

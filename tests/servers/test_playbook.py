@@ -109,25 +109,32 @@ def test_a_server_that_cannot_start_shows_its_log(playbook):
     assert our_processes() == {}
 
 
-def test_a_foreign_server_is_left_alone_and_a_busy_one_is_warned_of(playbook):
+def test_a_foreign_server_on_one_of_our_ports_is_refused_at_once(playbook):
+    with socket.create_server(("127.0.0.1", 18086)):
+        assert playbook.run(db="postgresql,influxdb", scale="smoke") != 0
+    assert "Cannot listen on 127.0.0.1:18086" in playbook.output
+    assert not playbook.results.exists()
+
+
+def test_a_busy_neighbour_is_warned_of_and_a_port_taken_later_fails_one_target(playbook):
     busy = "open('/proc/self/comm', 'w').write('their-db')\nwhile True: pass"
-    with (
-        socket.create_server(("127.0.0.1", 18086)),
-        subprocess.Popen([sys.executable, "-c", busy]) as theirs,
-    ):
+    with subprocess.Popen([sys.executable, "-c", busy]) as theirs:
         try:
-            assert playbook.run(db="influxdb,postgresql", scale="smoke", steps="batching") != 0
+            playbook.start(db="postgresql,influxdb", scale="smoke", steps="batching")
+            playbook.wait_for_text("postgresql, repeat 1")
+            with socket.create_server(("127.0.0.1", 18086)):
+                assert playbook.wait() != 0
             assert theirs.poll() is None
         finally:
             theirs.kill()
     assert playbook.statuses == [
-        ("influxdb", "batching", "failed"),
         ("postgresql", "batching", "verified"),
+        ("influxdb", "batching", "failed"),
     ]
-    assert "cannot listen on 127.0.0.1:18086" in playbook.summary[0]["message"]
+    assert "cannot listen on 127.0.0.1:18086" in playbook.summary[1]["message"]
     assert (
-        "Warning: their-db, which tsbed did not start, was busy on localhost while postgresql ran"
-        in playbook.output
+        "their-db, which tsbed did not start, was busy on localhost while postgresql ran."
+        in playbook.manifest["warnings"]
     )
 
 

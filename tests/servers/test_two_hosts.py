@@ -74,6 +74,7 @@ def lab(tmp_path, provisioned):  # noqa: ARG001
             stack.callback(daemons[name].terminate)
 
         connection = {
+            "host_tuning_enabled": False,  # the kernel is this machine's
             "ansible_user": "root",
             "ansible_ssh_executable": str(ssh),
             "ansible_ssh_private_key_file": str(key),

@@ -73,7 +73,7 @@ def image(root: Root, *changes: str) -> str:
 def host_image(suite: str, packages: Sequence[str]) -> str:
     """Return an image that boots systemd."""
     root = Root(suite, [*SYSTEMD, *packages], [QUIET])
-    return image(root, f"CMD {json.dumps(['sh', '-c', INIT])}", "STOPSIGNAL SIGRTMIN+3")
+    return image(root, f"CMD {json.dumps(['sh', '-c', INIT])}")
 
 
 @contextmanager

@@ -1,0 +1,7 @@
+---
+provisioner:
+  options: {tags: "databases"}
+  inventory:
+    group_vars:
+      all:
+        source: portable

@@ -1,0 +1,3 @@
+---
+provisioner:
+  options: {tags: "testbed"}
