@@ -57,7 +57,7 @@ def serving(m1):
 
 @pytest.fixture(scope="session")
 def provision():
-    """Runs the scenario's provisioning again, with other variables. Returns its output and status."""
+    """Provisions again with other variables, and returns the output and the exit status."""
 
     def run(*arguments, **variables):
         program = harness.playbook_command({})[0]

@@ -32,7 +32,8 @@
         name: storage
         tasks_from: remove.yml
       vars:
-        storage_state: "{{ 'erased' if teardown_erase_disks | default(false) | bool else 'stopped' }}"
+        storage_state: >-
+          {{ 'erased' if teardown_erase_disks | default(false) | bool else 'stopped' }}
       when: inventory_hostname in testbed_servers
     - name: Remove the files and the user
       ansible.builtin.import_role:

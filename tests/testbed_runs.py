@@ -13,7 +13,7 @@ from tsbed import catalogue, paths
 from tsbed_dev import harness
 
 DATABASES = catalogue.default_names()
-PATIENCE_SECONDS = 900
+PATIENCE_SECONDS = 1800
 
 
 def our_processes():

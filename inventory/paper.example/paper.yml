@@ -1,5 +1,5 @@
 ---
-# The SciTS paper's versions and settings. It names no hosts, so give it after an inventory that does:
+# The SciTS paper's versions and settings. It names no hosts, so give it after your inventory:
 #   .venv/bin/ansible-playbook site.yml -i inventory/lab -i inventory/paper.example -e scale=paper
 all:
   vars:

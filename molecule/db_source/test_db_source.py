@@ -23,7 +23,9 @@ systemd-run --unit=vendor python3 -m http.server --bind 127.0.0.1 --directory /s
 @pytest.fixture(scope="module")
 def from_vendor(m1, provision):
     m1.run_expect([0], "sh -ec %s", SERVE)
-    fingerprint = m1.check_output("gpg --homedir /root --with-colons -k | grep -m1 ^fpr").split(":")[9]
+    fingerprint = m1.check_output("gpg --homedir /root --with-colons -k | grep -m1 ^fpr").split(
+        ":"
+    )[9]
 
     def install(version, **changes):
         return provision(
@@ -47,9 +49,13 @@ def test_installing_started_nothing(m1):
 
 
 @pytest.mark.parametrize(
-    "change", [{"fingerprint": "0" * 40}, {"url": "http://127.0.0.1:8000/moved"}], ids=["key", "moved"]
+    "change",
+    [{"fingerprint": "0" * 40}, {"url": "http://127.0.0.1:8000/moved"}],
+    ids=["key", "moved"],
 )
-def test_a_repository_that_cannot_be_trusted_is_refused_and_leaves_apt_usable(m1, from_vendor, change):
+def test_a_repository_that_cannot_be_trusted_is_refused_and_leaves_apt_usable(
+    m1, from_vendor, change
+):
     output, status = from_vendor("1.6.7-vendor", **change)
     assert status != 0
     assert "cannot be read, or is not signed by the key" in output

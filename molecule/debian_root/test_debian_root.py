@@ -15,7 +15,9 @@ def test_only_root_may_go_in_and_nothing_stays_mounted(m1, serving):
 
 def test_a_new_root_comes_from_the_mirror_that_was_set(provision):
     output, status = provision(
-        "--tags=databases", debian_root_suite="bookworm", testbed_debian_mirror="http://127.0.0.1:9/lab"
+        "--tags=databases",
+        debian_root_suite="bookworm",
+        testbed_debian_mirror="http://127.0.0.1:9/lab",
     )
     assert status != 0
     assert "127.0.0.1:9/lab" in output

@@ -23,9 +23,8 @@ class ActionModule(Action):
         """Look, and install. A host that cannot be reached is not waited for."""
         probe = self._low_level_execute_command(PROBE)
         if probe["rc"]:
-            raise TsbedError(
-                f"tsbed needs root or sudo on this host: {(probe['stderr'] or probe['stdout']).strip()}"
-            )
+            said = (probe["stderr"] or probe["stdout"]).strip()
+            raise TsbedError(f"tsbed needs root or sudo on this host: {said}")
         if "absent" not in probe["stdout"].split():
             return {}
         if self._task.check_mode:

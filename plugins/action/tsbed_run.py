@@ -23,7 +23,8 @@ def _outline(turn: Turn, place: str) -> dict[str, Any]:
     ]
     stretches: list[list[dict[str, int]]] = []
     for cold, alike in groupby(slices, key=lambda part: part["cold"]):
-        stretches += [[part] for part in alike] if cold else [list(alike)]
+        parts = list(alike)
+        stretches += [[part] for part in parts] if cold else [parts]
     return {"name": turn.name, "db": turn.db, "place": place, "stretches": stretches}
 
 

@@ -18,7 +18,9 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "ports": {"type": "dict", "required": True},
 }
 ANSWER_SECONDS = 5
-REMEDY = "Set the server's bench_address to its address on the network that it shares with the client."
+REMEDY = (
+    "Set the server's bench_address to its address on the network that it shares with the client."
+)
 
 
 def _reach(address: str, port: int) -> None:

@@ -63,8 +63,8 @@ def query(params: dict[str, Any]) -> dict[str, Any]:
     for name in missing:
         if name in versions and name not in params["ours"]:
             raise HostError(
-                f"{name} {versions[name]} is installed, and not by tsbed, which will not replace it "
-                f"by {wanted[name]}. Ask for that version, or use source=docker."
+                f"{name} {versions[name]} is installed, and not by tsbed, which will not replace "
+                f"it by {wanted[name]}. Ask for that version, or use source=docker."
             )
     return {
         "root_exists": os.path.isdir(params["root"]),  # noqa: PTH112 - false where a preview may not look

@@ -19,7 +19,10 @@ def engine():
 @pytest.fixture
 def closed_network(engine, tmp_path):  # noqa: ARG001
     """The name of a network, and the URL of the proxy that is its only way out."""
-    with containers.network() as (name, address), containers.download_proxy(address, tmp_path) as url:
+    with (
+        containers.network() as (name, address),
+        containers.download_proxy(address, tmp_path) as url,
+    ):
         yield name, url
 
 

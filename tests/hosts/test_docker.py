@@ -1,6 +1,7 @@
 """source=docker on this machine's engine, with images made of Debian's packages."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -33,7 +34,12 @@ def playbook(engine, tmp_path):  # noqa: ARG001
 
 
 def run(playbook, variants, **variables):
-    choices = {"db": list(variants), "tsbed_variants": variants, "source": "docker", "scale": "smoke"}
+    choices = {
+        "db": list(variants),
+        "tsbed_variants": variants,
+        "source": "docker",
+        "scale": "smoke",
+    }
     return playbook.run(**choices | variables)
 
 
@@ -71,7 +77,9 @@ def test_four_databases_and_two_versions_of_one_share_a_run(playbook):
 
 @pytest.mark.slow
 def test_a_live_version_that_was_not_asked_for_stops_the_run(playbook):
-    variants = {"postgresql@image": {"image": image("bookworm", 15, "clickhouse-server"), "version": "15.1"}}
+    variants = {
+        "postgresql@image": {"image": image("bookworm", 15, "clickhouse-server"), "version": "15.1"}
+    }
     assert run(playbook, variants, steps="q1") != 0
     assert "but 15.1 was asked for" in playbook.manifest["stopped"]
 
@@ -83,11 +91,16 @@ def test_a_live_version_that_was_not_asked_for_stops_the_run(playbook):
 def test_influxdb_2(playbook):
     base, variants = image("bookworm", 15, "clickhouse-server"), {}
     for program in map(Path, os.environ["INFLUXD2_BIN"].split(":")):
-        version = harness.must([program, "version"]).split()[1].removeprefix("v")
-        container = containers.docker("create", base, "true")
+        version = re.search(r"InfluxDB v?([\d.]+)", harness.must([program, "version"]))[1]
+        container = f"tsbed-test-{os.getpid()}"
+        containers.docker("create", f"--name={container}", base, "true")
         containers.docker("cp", program, f"{container}:/usr/bin/influxd")
         containers.docker("commit", container, f"tsbed-test-influxdb:{version}")
         containers.docker("rm", container)
         variants[f"influxdb@image-{version}"] = {"image": f"tsbed-test-influxdb:{version}"}
     assert run(playbook, variants) == 0, playbook.output
     assert_verified(playbook, {name: name.rpartition("-")[2] for name in variants})
+    # The size is that of the last bucket alone: as in version 1, 4.6 bytes a row.
+    for row in playbook.summary:
+        if row["step"] == "scaling" and "-2.1." not in row["db"]:
+            assert int(row["size_bytes"]) / int(row["rows"]) == pytest.approx(4.6, abs=0.2)

@@ -83,7 +83,10 @@ def lab(closed_network):
             "baseline_seconds": 1,
             "baseline_file_mb": 32,
         }
-        groups = {"servers": {"hosts": {"m1": hosts["m1"]}}, "clients": {"hosts": {"m2": hosts["m2"]}}}
+        groups = {
+            "servers": {"hosts": {"m1": hosts["m1"]}},
+            "clients": {"hosts": {"m2": hosts["m2"]}},
+        }
         (folder / "lab.yml").write_text(json.dumps({"all": {"vars": choices}, **groups}))
         (folder / "bin").mkdir()
         for program in ("ssh", "sftp", "sh", "mkdir", "rm", "chmod", "sleep"):
@@ -108,6 +111,7 @@ def test_blank_hosts_give_verified_results_and_the_same_testbed_again(lab, tmp_p
     assert live["listen_addresses"] == lab.bench_addresses["m1"]
     assert min(first["baselines"]["disk"].values()) > 0
     assert first["baselines"]["network"]["bytes_per_s"] > 0
+    assert "sequential writes" in (lab.folder / "first" / "report.html").read_text()
     assert "swappiness" in first["hosts"]["m1"]["tuning_refused"]
 
     texts = [output, *(p.read_text() for p in (lab.folder / "first").rglob("*") if p.is_file())]

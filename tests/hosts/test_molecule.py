@@ -11,8 +11,8 @@ from tsbed_dev import harness
 from tsbed_dev.lab import containers, loops
 
 ROLES = sorted(role.name for role in paths.ROLES.iterdir())
-# The one that `make test` has time for: two hosts, systemd, a package and the fence.
-QUICK = "db_service"
+# The one that `make test` has time for.
+QUICK = "storage"
 # What every scenario would else spend its first minute on, and what the tests ask servers with.
 PACKAGES = ["python3-apt", "python3-packaging", "python3-venv", "curl"]
 SUITES = {"TSBED_TEST_DEBIAN_12": "bookworm", "TSBED_TEST_DEBIAN_13": "trixie"}
@@ -31,7 +31,13 @@ def test_scenario(role, closed_network, tmp_path):
     programs = Path(sys.executable).parent
     with loops.loop_device(tmp_path / "disk") as disk:
         done = harness.run(
-            [programs / "molecule", "--base-config=.config/molecule/config.yml", "test", "-s", role],
+            [
+                programs / "molecule",
+                "--base-config=.config/molecule/config.yml",
+                "test",
+                "-s",
+                role,
+            ],
             **images,
             PATH=f"{programs}:{os.environ['PATH']}",
             MOLECULE_EPHEMERAL_DIRECTORY=str(tmp_path / "molecule"),
@@ -41,5 +47,6 @@ def test_scenario(role, closed_network, tmp_path):
             NO_COLOR="1",
             COLUMNS="200",
         )
+    (tmp_path / "molecule.log").write_text(done.stdout)
     assert done.returncode == 0, done.stdout
     assert " passed in " in done.stdout, done.stdout

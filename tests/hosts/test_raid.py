@@ -36,7 +36,9 @@ def play(m1, tmp_path):
         host = {"hosts": {"m1": m1.login.variables()}}
         storage = {"storage_mode": "raid60", "storage_devices": m1.disks, "scale": "smoke"}
         inventory = tmp_path / "inventory.yml"
-        inventory.write_text(json.dumps({"all": {"vars": storage}, "servers": host, "clients": host}))
+        inventory.write_text(
+            json.dumps({"all": {"vars": storage}, "servers": host, "clients": host})
+        )
         tags = ["--tags", "storage,host_tuning"] if name == "provision" else []
         playbook = Playbook(tmp_path)
         playbook.status = playbook.run(
@@ -99,7 +101,7 @@ def test_a_second_run_changes_nothing_even_with_the_disks_listed_for_erasing(m1,
 def test_the_array_comes_back_after_a_reboot_with_the_disks_in_another_order(m1):
     m1.reboot()
     assert_whole_and_aligned(m1)
-    packed = m1.as_root("unmkinitramfs /initrd.img /run/unpacked; cat /run/unpacked/etc/mdadm/*")
+    packed = m1.as_root("zstd -dc </initrd.img | cpio -i --to-stdout etc/mdadm/mdadm.conf")
     assert packed.count(f"ARRAY /dev/md/{ARRAY}") == 3
     # Nothing boots after this, and an emulated processor takes minutes to pack one.
     m1.as_root("echo update_initramfs=no >/etc/initramfs-tools/update-initramfs.conf")
@@ -119,7 +121,9 @@ def test_two_failed_disks_in_each_group_lose_nothing_and_stop_a_benchmark(m1, pl
 
 def test_a_teardown_keeps_the_disks_for_the_next_run(m1, play):
     assert play("teardown").status == 0
-    assert "tsbed" not in m1.as_root("cat /etc/fstab /etc/mdadm/mdadm.conf /proc/mounts /etc/passwd")
+    assert "tsbed" not in m1.as_root(
+        "cat /etc/fstab /etc/mdadm/mdadm.conf /proc/mounts /etc/passwd"
+    )
     assert " active " not in m1.as_root("cat /proc/mdstat")
     assert play(storage_erase=m1.disks).status == 0
     assert m1.as_root(CHECKSUM) == m1.checksum

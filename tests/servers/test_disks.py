@@ -32,7 +32,11 @@ def fingerprint(device):
 
 
 def judge(tmp_path, devices, **variables):
-    usual = {"storage_mode": "raid60", "storage_mount": tmp_path / "mount", "storage_devices": devices}
+    usual = {
+        "storage_mode": "raid60",
+        "storage_mount": tmp_path / "mount",
+        "storage_devices": devices,
+    }
     return guard.judge(storage.layout(usual | variables))
 
 
@@ -132,7 +136,9 @@ def test_a_device_is_formatted_once_and_only_when_it_may_be(tmp_path, disks, sta
     layers = f"lowerdir=/etc,upperdir={tmp_path}/upper,workdir={tmp_path}/work"
     host = f"mount -t overlay -o {layers} etc /etc && echo && exec cat"
     space = stack.enter_context(
-        subprocess.Popen(["unshare", "-m", "sh", "-c", host], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        subprocess.Popen(
+            ["unshare", "-m", "sh", "-c", host], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
     )
     assert space.stdout.readline()
     inside = ["nsenter", f"--target={space.pid}", "--mount", f"--wd={Path.cwd()}"]

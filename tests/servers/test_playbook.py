@@ -152,7 +152,7 @@ def test_foreign_files_in_the_data_folder_are_never_deleted(playbook, tmp_path):
     assert theirs.read_text() == "years of them"
 
 
-@pytest.mark.parametrize("victim", ["server", "tsbench"])
+@pytest.mark.parametrize("victim", ["server", pytest.param("tsbench", marks=pytest.mark.slow)])
 def test_a_kill_during_a_load_fails_its_points_and_no_others(playbook, workload, victim):
     playbook.start(db="postgresql", workload=workload)
     wait_for_slow_load(playbook)
@@ -187,7 +187,7 @@ def test_a_run_keeps_to_its_cores_shows_progress_and_refuses_a_second(playbook, 
     assert (first["rows"], slow["rate_met"]) == ("300", "true")
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
+@pytest.mark.parametrize("interruption", [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)], ids=["kill", "ctrl-c"])
 def test_resume_keeps_finished_points_and_runs_the_rest(playbook, workload, interruption):
     playbook.start(db="clickhouse", workload=workload)
     wait_for_slow_load(playbook)

@@ -13,6 +13,7 @@ from ansible.module_utils.tsbed_host import processes
 
 from testbed_runs import our_processes
 from tsbed_dev import harness
+from tsbed_dev.lab.ssh import OPTIONS, make_key
 
 ADDRESSES = {"m1": "192.0.2.1", "m2": "192.0.2.2"}
 WORKLOAD = """\
@@ -42,8 +43,7 @@ class Lab:
 @pytest.fixture
 def lab(tmp_path, provisioned):  # noqa: ARG001
     spaces = {name: f"tsbed-{os.getpid()}-{name}" for name in ADDRESSES}
-    key, host_key, home = tmp_path / "key", tmp_path / "host-key", tmp_path / "home"
-    harness.must(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key])
+    key, host_key, home = make_key(tmp_path), tmp_path / "host-key", tmp_path / "home"
     harness.must(["dropbearkey", "-t", "ed25519", "-f", host_key])
     (home / ".ssh").mkdir(parents=True)
     (home / ".ssh" / "authorized_keys").write_text(key.with_suffix(".pub").read_text())
@@ -78,7 +78,7 @@ def lab(tmp_path, provisioned):  # noqa: ARG001
             "ansible_user": "root",
             "ansible_ssh_executable": str(ssh),
             "ansible_ssh_private_key_file": str(key),
-            "ansible_ssh_common_args": "-o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no",
+            "ansible_ssh_common_args": " ".join(OPTIONS),
             "ansible_control_path_dir": str(tmp_path),
         }
         hosts = {
@@ -94,6 +94,7 @@ def lab(tmp_path, provisioned):  # noqa: ARG001
         yield running
 
 
+@pytest.mark.slow
 def test_a_point_survives_a_dropped_connection(playbook, lab, workload_file):
     targets = ["clickhouse", "influxdb", "postgresql"]
     playbook.start(

@@ -61,7 +61,9 @@ def test_data_disks_that_are_not_mounted_stop_a_benchmark():
 def test_terraform_opens_the_ports_of_the_roles():
     text = (paths.TREE / "terraform" / "variables.tf").read_text()
     opened = re.findall(r"\d{5}", text[text.index("database_ports") :])
-    assert sorted(map(int, opened)) == sorted(preflight.default_ports(catalogue.databases()).values())
+    assert sorted(map(int, opened)) == sorted(
+        preflight.default_ports(catalogue.databases()).values()
+    )
 
 
 def test_tuning_saves_the_first_values_and_records_what_it_cannot_set(tmp_path):

@@ -22,7 +22,9 @@ def test_each_source_has_a_default_for_every_database():
         "timescale/timescaledb:2.19.3-pg17",
     ]
     assert builds(source="packages")[1:3] == [("2.7", "vendor", None), (None, "distribution", None)]
-    assert builds(source="packages", repository="distribution") == [(None, "distribution", None)] * 4
+    assert (
+        builds(source="packages", repository="distribution") == [(None, "distribution", None)] * 4
+    )
 
 
 def test_the_paper_s_inventory_asks_for_its_versions_and_keeps_its_settings():

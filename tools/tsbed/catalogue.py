@@ -123,7 +123,9 @@ def _resolve(
     return target | sources.settle(target, databases()[database].sources)
 
 
-def targets(names: list[str], own: Mapping[str, object], source: str, repository: str | None = None) -> list[dict[str, Any]]:
+def targets(
+    names: list[str], own: Mapping[str, object], source: str, repository: str | None = None
+) -> list[dict[str, Any]]:
     """Resolve target names. `own` holds an inventory's variants, which win over shipped ones."""
     variants = {name: dict(database.variants) for name, database in databases().items()}
     for target, definition in own.items():

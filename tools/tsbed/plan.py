@@ -100,7 +100,9 @@ def make_plan(variables: Mapping[str, Any]) -> Plan:
     )
     return Plan(
         workloads=workloads,
-        targets=catalogue.targets(given(variables, "db", _names, usual), variants, source, repository),
+        targets=catalogue.targets(
+            given(variables, "db", _names, usual), variants, source, repository
+        ),
         repeats={loaded.name: repeats or loaded.workload.repeats for loaded in workloads},
         seed=given(variables, "seed", schema.count_within(0, schema.MAX_SEED), 1),
     )

@@ -46,7 +46,8 @@ def check_clocks(offsets_us: Mapping[str, int], most_seconds: float) -> None:
     if seconds > most_seconds:
         raise TsbedError(
             f"The clock of {ahead} is {seconds:.1f} s ahead of that of {behind}. Turn time "
-            "synchronisation on (timedatectl set-ntp true), or raise preflight_clock_offset_seconds."
+            "synchronisation on (timedatectl set-ntp true), or raise "
+            "preflight_clock_offset_seconds."
         )
 
 

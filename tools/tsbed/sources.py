@@ -72,7 +72,9 @@ def settle(target: Mapping[str, Any], offers: Offers) -> dict[str, Any]:
         if repository == "vendor":
             found["version"] = found["version"] or offers.version
     if found["version"] and not re.fullmatch(r"\d[\w.+~-]*", found["version"]):
-        raise TsbedError(f"{name}: '{found['version']}' is not a version, such as \"17\" or \"2.1.1\".")
+        raise TsbedError(
+            f'{name}: \'{found["version"]}\' is not a version, such as "17" or "2.1.1".'
+        )
     if reason := offers.refused.get(_major(found["version"])):
         raise TsbedError(f"{name}: {reason}")
     return found

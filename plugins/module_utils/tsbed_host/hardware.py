@@ -47,7 +47,9 @@ def _cpus() -> int:
 def _cores() -> list[list[int]]:
     cores: dict[str, list[int]] = {}
     for cpu in sorted(os.sched_getaffinity(0)):
-        siblings = sysfs.text(Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list"))
+        siblings = sysfs.text(
+            Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
+        )
         cores.setdefault(siblings or str(cpu), []).append(cpu)
     return list(cores.values())
 
@@ -95,7 +97,9 @@ def place(path: Path) -> dict[str, Any]:
     device, space = existing.stat().st_dev, os.statvfs(existing)
     mounts = [line.split() for line in sysfs.text(Path("/proc/self/mountinfo")).splitlines()]
     kinds = {fields[2]: fields[fields.index("-") + 1] for fields in mounts}
-    options = {fields[2]: f"{fields[5]},{fields[-1].partition(',')[2]}".strip(",") for fields in mounts}
+    options = {
+        fields[2]: f"{fields[5]},{fields[-1].partition(',')[2]}".strip(",") for fields in mounts
+    }
     number = f"{os.major(device)}:{os.minor(device)}"
     disk, kind = _disk(device)
     return {

@@ -30,7 +30,11 @@ class Kernel:
     def __init__(self, state_dir: Path, disk: str | None, root: Path = Path("/")) -> None:
         self.path = state_dir / "kernel.json"
         self.files = {
-            name: [path for pattern in patterns for path in sorted(root.glob(pattern.format(disk=disk)))]
+            name: [
+                path
+                for pattern in patterns
+                for path in sorted(root.glob(pattern.format(disk=disk)))
+            ]
             for name, patterns in FILES.items()
         }
         self.record: dict[str, Any] = {"boot": processes.boot_id(), "old": {}, "refused": {}}
@@ -58,6 +62,14 @@ class Kernel:
             path.write_text(value)
         return [f"{path}: {before} -> {value}"]
 
+    def _restore(self, old: Mapping[str, str], *, dry: bool) -> list[str]:
+        changes = []
+        for name, value in old.items():
+            if Path(name).exists():
+                changes += self._set(Path(name), value, dry=dry)
+            del self.record["old"][name]
+        return changes
+
     def tune(self, wanted: Mapping[str, object], *, dry: bool) -> list[str]:
         """Set what is wanted, put back what no longer is, and return the changes."""
         changes, refused = [], {}
@@ -75,10 +87,7 @@ class Kernel:
                     changes += self._set(path, str(value), dry=dry)
                 except OSError as error:
                     refused[name] = f"{value}: {error.strerror}"
-        for name, old in unwanted.items():
-            if Path(name).exists():
-                changes += self._set(Path(name), old, dry=dry)
-            del self.record["old"][name]
+        changes += self._restore(unwanted, dry=dry)
         self.record["refused"] = refused
         if not dry and (self.record["old"] or refused):
             self._save()

@@ -62,7 +62,9 @@ class Service:
             raise HostError(f"{self.name} does not end, even killed. Is its disk stuck?")
         self.manager.clean_up()
         if fence := self.facts["fence"]:
-            commands.output("nft", f"add table inet {fence['table']}; delete table inet {fence['table']}")
+            commands.output(
+                "nft", f"add table inet {fence['table']}; delete table inet {fence['table']}"
+            )
         return active or bool(family)
 
     def _check_ports(self) -> None:

@@ -40,7 +40,9 @@ def holders(name: str) -> list[str]:
 def above(name: str) -> list[str]:
     """Return all that is built on a device, the topmost first."""
     found = [
-        other for next_up in partitions(name) + holders(name) for other in [*above(next_up), next_up]
+        other
+        for next_up in partitions(name) + holders(name)
+        for other in [*above(next_up), next_up]
     ]
     return list(dict.fromkeys(found))
 
@@ -78,7 +80,9 @@ def _array(name: str) -> dict[str, Any]:
 def arrays_under(path: Path) -> list[dict[str, Any]]:
     """Describe every software array that holds a folder, whoever made it."""
     name = name_of(path.stat().st_dev) if path.exists() else None
-    return [_array(part) for part in (below(name) if name else []) if (BLOCKS / part / "md").exists()]
+    return [
+        _array(part) for part in (below(name) if name else []) if (BLOCKS / part / "md").exists()
+    ]
 
 
 def array_faults(path: Path) -> list[str]:
@@ -88,5 +92,7 @@ def array_faults(path: Path) -> list[str]:
         if array["missing"]:
             faults.append(f"/dev/{array['name']} is degraded: it lacks {array['missing']} disks")
         if array["work"] != "idle":
-            faults.append(f"/dev/{array['name']} is busy: {array['work']}, {array['done']:.0%} done")
+            faults.append(
+                f"/dev/{array['name']} is busy: {array['work']}, {array['done']:.0%} done"
+            )
     return faults

@@ -3,6 +3,14 @@
   ansible.builtin.import_tasks: library.yml
   when: __clickhouse_is_library
 
+- name: Install the time zones, which Debian's package needs and does not ask for
+  ansible.builtin.import_role:
+    name: testbed
+    tasks_from: packages.yml
+  vars:
+    testbed_packages: [tzdata]
+  when: db_service_target.repository == 'distribution'
+
 - name: Install ClickHouse's server
   ansible.builtin.import_role:
     name: db_source

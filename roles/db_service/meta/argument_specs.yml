@@ -30,7 +30,7 @@ argument_specs:
             type: list
             required: true
             description: Every [address, port] that it listens on, the driver's first.
-          ready: {type: dict, required: true, description: "A url, or a word that appears in a file."}
+          ready: {type: dict, required: true, description: "A url, or a word in a file."}
           stop_signal: {type: str, required: true, choices: [INT, TERM]}
           driver: {type: str, required: true, description: A name in tsbench's driver table.}
           driver_options: {type: dict}

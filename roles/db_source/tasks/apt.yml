@@ -47,6 +47,14 @@
         state: absent
       loop: "{{ __db_source_transient }}"
 
+# Only here: a unit that somebody starts later is not ours to stop.
+- name: Keep the new packages' own units from starting at boot
+  ansible.builtin.systemd_service:
+    name: "{{ item.value }}"
+    enabled: false
+  loop: "{{ db_source_spec.units | default({}) | dict2items }}"
+  when: ansible_facts.tsbed_host.systemd and item.key in __db_source_installed.missing
+
 - name: Read the installed versions
   ansible.builtin.import_tasks: look.yml
 

@@ -16,7 +16,8 @@
     argv: >-
       {{ __debian_root_command
          + (['--aptopt=' ~ testbed_downloads_dir ~ '/apt.conf'] if testbed_proxy else [])
-         + [debian_root_suite, debian_root_dir ~ '.part'] + (['-'] if testbed_debian_mirror else []) }}
+         + [debian_root_suite, debian_root_dir ~ '.part']
+         + (['-'] if testbed_debian_mirror else []) }}
     # Not an argument, since a mirror's address may hold a login.
     stdin: >-
       {{ ['deb', testbed_debian_mirror, debian_root_suite, 'main'] | join(' ')

@@ -11,7 +11,8 @@
 - name: Refuse ports that are taken
   tsbed_network:
     state: free
-    address: "{{ hostvars[testbed_client].__preflight_path.address | default(__preflight_address) }}"
+    address: >-
+      {{ hostvars[testbed_client].__preflight_path.address | default(__preflight_address) }}
     ports: "{{ __preflight_plan.ports }}"
   register: __preflight_listen
   when: __preflight_is_server

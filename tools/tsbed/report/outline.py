@@ -123,6 +123,7 @@ def build(found: Findings) -> Document:
     testbed = [table(found.targets) for table in (tables.durability, tables.servers)]
     testbed += [
         tables.hosts(found.runs),
+        tables.baselines(found.runs),
         tables.changes(found.runs),
         tables.settings(found.targets),
     ]

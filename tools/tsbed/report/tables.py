@@ -24,6 +24,13 @@ _LIMIT_FIGURES = {
     "link_pct": "link %",
     "client_share_pct": "client busy %",
 }
+_BASELINES = [
+    ("disk", "write_bytes_per_s", "sequential writes", "B/s"),
+    ("disk", "read_bytes_per_s", "sequential reads", "B/s"),
+    ("disk", "random_reads_per_s", "random reads of 4 KiB a second", ""),
+    ("disk", "synced_writes_per_s", "synced writes of 8 KiB a second", ""),
+    ("network", "bytes_per_s", "from the client to the server", "B/s"),
+]
 
 
 def _unranked(cell: Cell, columns: int) -> Line:
@@ -241,3 +248,14 @@ def hosts(runs: Sequence[Run]) -> Table:
     ]
     header = ["host", "role", "processor", "CPUs", "MiB", "disk", "virtual", "files", "system"]
     return Table("Hosts", header, "lllrrllll", rows)
+
+
+def baselines(runs: Sequence[Run]) -> Table:
+    """Return what the hardware did without a database, where that was measured."""
+    rows: list[Line] = [
+        [f"{words} ({run.name})" if run.name else words, units.format_count(value, unit)]
+        for run in runs
+        for part, key, words, unit in _BASELINES
+        if (value := run.fact("baselines", part, key)) is not None
+    ]
+    return Table("The hardware's limits", ["by fio and iperf3", "figure"], "lr", rows)

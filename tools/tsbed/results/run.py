@@ -16,7 +16,17 @@ from tsbed.results.turn import WORK, Turn
 from tsbed.workload.schema import check_name
 
 # The playbook's variables that say what to run.
-CHOICES = ("db", "workload", "scale", "steps", "repeats", "seed", "source", "repository", "keep_data")
+CHOICES = (
+    "db",
+    "workload",
+    "scale",
+    "steps",
+    "repeats",
+    "seed",
+    "source",
+    "repository",
+    "keep_data",
+)
 REMEMBERED = (*CHOICES, "tsbed_variants", "rerun_of")
 VARIABLES = (*REMEMBERED, "results_dir", "run_id", "resume")
 RESUMABLE = "To go on with it, add -e resume=true; else choose another run_id."

@@ -49,7 +49,10 @@ def engine() -> Iterator[None]:
     if _answers():
         yield
         return
-    with tempfile.TemporaryFile("w+") as log, subprocess.Popen(ENGINE, stdout=log, stderr=log) as own:
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(ENGINE, stdout=log, stderr=log) as own,
+    ):
         try:
             processes.wait_until(lambda: own.poll() is not None or _answers(), START_SECONDS)
             if not _answers():
@@ -66,7 +69,12 @@ def image(root: Root, *changes: str) -> str:
     if harness.run(["docker", "image", "inspect", name]).returncode:
         with tempfile.TemporaryDirectory() as folder:
             root.build(Path(folder, "root.tar"))
-            docker("import", *(f"--change={change}" for change in changes), Path(folder, "root.tar"), name)
+            docker(
+                "import",
+                *(f"--change={change}" for change in changes),
+                Path(folder, "root.tar"),
+                name,
+            )
     return name
 
 
@@ -82,7 +90,10 @@ def network() -> Iterator[tuple[str, str]]:
     name = f"tsbed-test-{secrets.token_hex(3)}"
     docker("network", "create", "--internal", name)
     try:
-        yield name, docker("network", "inspect", "--format={{(index .IPAM.Config 0).Gateway}}", name)
+        yield (
+            name,
+            docker("network", "inspect", "--format={{(index .IPAM.Config 0).Gateway}}", name),
+        )
     finally:
         docker("network", "rm", name)
 
@@ -90,7 +101,14 @@ def network() -> Iterator[tuple[str, str]]:
 @contextmanager
 def host(name: str, from_image: str, networks: Sequence[str]) -> Iterator[list[str]]:
     """Boot a container, and yield its address on each network."""
-    docker("create", f"--name={name}", f"--hostname={name}", f"--network={networks[0]}", *AS_A_HOST, from_image)
+    docker(
+        "create",
+        f"--name={name}",
+        f"--hostname={name}",
+        f"--network={networks[0]}",
+        *AS_A_HOST,
+        from_image,
+    )
     try:
         for other in networks[1:]:
             docker("network", "connect", other, name)

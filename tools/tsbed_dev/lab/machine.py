@@ -1,4 +1,4 @@
-"""A QEMU machine with SCSI disks, for kernels without the md driver and hosts without spare disks."""
+"""A QEMU machine with SCSI disks, which needs neither the md driver nor spare disks here."""
 
 import shlex
 import shutil
@@ -15,10 +15,18 @@ BOOT_SECONDS = 600
 DISK_BYTES = 64 << 20
 SYSTEM_BYTES = 6 << 30
 # All that the storage and tuning roles install, since the machine can reach no mirror.
-PACKAGES = ["linux-image-cloud-amd64", "initramfs-tools", "udev", "zstd", "openssh-server", "procps"]
+PACKAGES = [
+    "linux-image-cloud-amd64",
+    "initramfs-tools",
+    "udev",
+    "zstd",
+    "openssh-server",
+    "procps",
+]
 PACKAGES += ["mdadm", "xfsprogs", "e2fsprogs", "lvm2", "python3-venv", "python3-packaging"]
+NETWORK = r"[Match]\nName=e*\n[Network]\nAddress=10.0.2.15/24\n"
 SET_UP = [
-    'printf "[Match]\\nName=e*\\n[Network]\\nAddress=10.0.2.15/24\\n" >/etc/systemd/network/e.network',
+    f'printf "{NETWORK}" >/etc/systemd/network/e.network',
     "systemctl enable systemd-networkd",
     "echo m1 >/etc/hostname; echo 127.0.0.1 localhost m1 >/etc/hosts",
     "echo /dev/vda / ext4 defaults 0 1 >/etc/fstab",
@@ -55,7 +63,7 @@ class Machine:
         """Start it, and wait until it is up."""
         forward = f"hostfwd=tcp:127.0.0.1:{self.login.port}-10.0.2.15:22"
         command = ["qemu-system-x86_64", "-nodefaults", "-display", "none", "-m", "2560"]
-        command += ["-accel", "kvm", "-accel", "tcg", "-serial", "file:console.log"]
+        command += ["-accel", "kvm" if Path("/dev/kvm").exists() else "tcg", "-serial", "file:console.log"]
         command += ["-kernel", "vmlinuz", "-initrd", "initrd.img"]
         command += ["-append", "root=/dev/vda console=ttyS0 mitigations=off"]
         command += ["-drive", "file=system,format=raw,if=virtio,cache=unsafe"]
@@ -70,7 +78,10 @@ class Machine:
             state = harness.run(self.login.command("systemctl is-system-running --wait")).stdout
             return state.strip() in {"running", "degraded"}
 
-        if not processes.wait_until(lambda: qemu.poll() is not None or up(), BOOT_SECONDS) or not up():
+        if (
+            not processes.wait_until(lambda: qemu.poll() is not None or up(), BOOT_SECONDS)
+            or not up()
+        ):
             raise RuntimeError((self.folder / "console.log").read_text(errors="replace")[-3000:])
 
     def as_root(self, line: str) -> str:

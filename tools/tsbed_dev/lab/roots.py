@@ -30,6 +30,10 @@ class Root:
         if "ca-certificates" in self.packages and LOCAL_AUTHORITIES.is_dir():
             hooks.append(f"--customize-hook=sync-in {LOCAL_AUTHORITIES} {LOCAL_AUTHORITIES}")
             hooks.append('--customize-hook=chroot "$1" update-ca-certificates')
-        options = ["--variant=apt", "--dpkgopt=force-unsafe-io", f"--include={','.join(self.packages)}"]
+        options = [
+            "--variant=apt",
+            "--dpkgopt=force-unsafe-io",
+            f"--include={','.join(self.packages)}",
+        ]
         options.append("--keyring=/usr/share/keyrings/debian-archive-keyring.gpg")
         harness.must(["unshare", "--mount", "mmdebstrap", *options, *hooks, self.suite, target])

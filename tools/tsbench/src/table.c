@@ -44,7 +44,7 @@ static bool add_matching(struct connection *connection, json_t *row, const char 
     json_t *cell;
     json_object_foreach (row, column, cell) {
         uint64_t count = 0;
-        if (fnmatch(pattern, column, 0) == 0) {
+        if (fnmatch(pattern, column, FNM_EXTMATCH) == 0) {
             matched = true;
             if (!read_count(connection, cell, &count)) {
                 return false;

@@ -105,7 +105,9 @@ def _in_the_way(disk: Disk, erasable: set[str]) -> str | None:
         reasons += [f"is held by {', '.join(f'/dev/{name}' for name in held)}"] * bool(held)
         if disk.above and not reasons:
             reasons = ["has partitions"]
-        return f"{' and '.join(reasons)}. To erase it, list it in storage_erase" if reasons else None
+        return (
+            f"{' and '.join(reasons)}. To erase it, list it in storage_erase" if reasons else None
+        )
     allowed = {base for name in erasable for base in sysfs.disks_below(name)}
     for name in held:
         if others := sorted(sysfs.disks_below(name) - allowed):

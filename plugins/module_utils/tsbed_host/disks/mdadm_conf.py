@@ -25,11 +25,14 @@ def updated(text: str, arrays: Mapping[str, str]) -> str:
     uuids = {name: _spelled(uuid) for name, uuid in arrays.items()}
     wanted = [f"ARRAY /dev/md/{name} metadata=1.2 UUID={uuid}\n" for name, uuid in uuids.items()]
     # An indented line goes on with the one before.
-    entries = re.findall(r".*\n(?:[ \t].*\n)*", text if text.endswith("\n") or not text else text + "\n")
+    entries = re.findall(
+        r".*\n(?:[ \t].*\n)*", text if text.endswith("\n") or not text else text + "\n"
+    )
     ours = [
         entry
         for entry in entries
-        if OURS.match(entry) or (entry.startswith("ARRAY") and any(u in entry for u in uuids.values()))
+        if OURS.match(entry)
+        or (entry.startswith("ARRAY") and any(u in entry for u in uuids.values()))
     ]
     return text if ours == wanted else "".join([e for e in entries if e not in ours] + wanted)
 

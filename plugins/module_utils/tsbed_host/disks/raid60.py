@@ -6,7 +6,9 @@ from .guard import Layout, Verdict
 from .steps import Steps
 from .survey import Disk
 
-REBUILD = "To start anew and lose its data, run playbooks/teardown.yml -e teardown_erase_disks=true."
+REBUILD = (
+    "To start anew and lose its data, run playbooks/teardown.yml -e teardown_erase_disks=true."
+)
 
 
 def _holder(members: list[Disk]) -> str | None:
@@ -45,7 +47,9 @@ def _groups(layout: Layout, verdict: Verdict, steps: Steps) -> list[Disk | None]
     missing = [name for name in raid["groups"] if name not in groups]
     used = [group for group in groups.values() if group and guard.array_uuid(group, raid["name"])]
     if missing and (used or len(verdict.fresh) != len(missing) * size):
-        raise HostError(f"Too few disks of {missing[0]} are left to start {raid['name']}. {REBUILD}")
+        raise HostError(
+            f"Too few disks of {missing[0]} are left to start {raid['name']}. {REBUILD}"
+        )
     options = ["--level=6", f"--chunk={raid['chunk_kb']}K", "--bitmap=internal"]
     for disk in verdict.fresh if missing else []:
         if (disk.signatures or disk.above) and steps.will(f"erase {disk.path}"):

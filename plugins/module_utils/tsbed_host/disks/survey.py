@@ -102,7 +102,9 @@ def look(path: str) -> Disk:
     """Describe a device."""
     name = name_of(path)
     if name is None:
-        raise HostError(f"{path} {'is not a block device' if Path(path).exists() else 'is missing'}.")
+        raise HostError(
+            f"{path} {'is not a block device' if Path(path).exists() else 'is missing'}."
+        )
     mounts, above, disks = _mounts(), sysfs.above(name), sysfs.disks_below(name)
     system = [sysfs.disks_below(other) for other, at in mounts if other and at in SYSTEM_MOUNTS]
     is_system = any(disks & others for others in system)

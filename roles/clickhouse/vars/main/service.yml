@@ -16,7 +16,8 @@ __clickhouse_uncached:
   profile.use_query_condition_cache: 0
 
 __clickhouse_library:
-  build: chdb-core {{ __clickhouse_library_version }}, ClickHouse's engine as a library, run as a server
+  build: >-
+    chdb-core {{ __clickhouse_library_version }}, ClickHouse's engine as a library, run as a server
   packages:
     chdb-core: "{{ __clickhouse_library_version }}"
   # The library sizes these for a short-lived process; a server has these values.

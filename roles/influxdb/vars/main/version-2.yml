@@ -52,8 +52,9 @@ __influxdb_2_statements:
   reporting:
     reset: "{{ __influxdb_2_reset }}"
     backlog:
-      - {statement: GET /metrics, columns: storage_cache_inuse_bytes}
-      - {statement: GET /metrics, columns: storage_compactions_active}
+      # One pattern, since the last appears only with the first compaction.
+      - statement: GET /metrics
+        columns: storage_@(cache_inuse_bytes|wal_size|compactions_active)
     quiet_ms: 1200
     size:
       - {statement: GET /metrics, columns: storage_tsm_files_disk_bytes}

@@ -27,8 +27,8 @@ static void put_values(struct buffer *out, const struct sql_dialect *dialect,
     }
 }
 
-static void put_where(struct buffer *out, const struct sql_dialect *dialect, const struct target *target,
-                      const struct query *query)
+static void put_where(struct buffer *out, const struct sql_dialect *dialect,
+                      const struct target *target, const struct query *query)
 {
     buffer_printf(out, " WHERE time %s ", query->exclusive ? ">" : ">=");
     dialect->time(out, target, query->from_us);

@@ -40,8 +40,8 @@ static json_t *call(struct http *http, const char *method, const char *path, jso
     buffer_printf(&sent, "%s", text ? text : "");
     json_t *answer = NULL;
     if (http_request(http, method, path, &sent, expected, gather, &reply)) {
-        answer = reply.text.size ? json_loadb(reply.text.data, reply.text.size, 0, NULL)
-                                 : json_object();
+        answer =
+            reply.text.size ? json_loadb(reply.text.data, reply.text.size, 0, NULL) : json_object();
         if (!answer) {
             error_set(reply.error, "the reply to %s is not JSON", path);
         }
@@ -65,32 +65,40 @@ static const char *text_of(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-/* Deleting a bucket deletes its mapping too. */
-static bool delete_bucket(struct http *http)
+/* Appends the id of our bucket, if there is one. */
+static bool find_bucket(struct http *http, struct buffer *id)
 {
     json_t *list = call(http, "GET", "/api/v2/buckets?limit=100", NULL, HTTP_OK);
     const json_t *buckets = json_object_get(list, "buckets");
-    bool ok = list != NULL;
-    for (size_t i = 0; ok && i < json_array_size(buckets); i++) {
+    for (size_t i = 0; i < json_array_size(buckets); i++) {
         const json_t *bucket = json_array_get(buckets, i);
         if (strcmp(text_of(bucket, "name"), http->connection.target->database) == 0) {
-            struct buffer path = {0};
-            buffer_printf(&path, "/api/v2/buckets/");
-            http_escape(http, text_of(bucket, "id"), &path);
-            ok = done(call(http, "DELETE", path.data, NULL, HTTP_NO_CONTENT));
-            buffer_free(&path);
+            http_escape(http, text_of(bucket, "id"), id);
+            break;
         }
     }
-    json_decref(list);
+    return done(list);
+}
+
+/* This deletes its mapping too. */
+static bool delete_bucket(struct http *http)
+{
+    struct buffer path = {0};
+    buffer_printf(&path, "/api/v2/buckets/");
+    const size_t without_id = path.size;
+    const bool ok =
+        find_bucket(http, &path) &&
+        (path.size == without_id || done(call(http, "DELETE", path.data, NULL, HTTP_NO_CONTENT)));
+    buffer_free(&path);
     return ok;
 }
 
 static bool create_bucket(struct http *http, const char *organisation, json_int_t shard_seconds)
 {
     const char *name = http->connection.target->database;
-    json_t *wish = json_pack("{ss ss s[{ss si sI}]}", "orgID", organisation, "name", name,
-                             "retentionRules", "type", "expire", "everySeconds", 0,
-                             "shardGroupDurationSeconds", shard_seconds);
+    json_t *wish =
+        json_pack("{ss ss s[{ss si sI}]}", "orgID", organisation, "name", name, "retentionRules",
+                  "type", "expire", "everySeconds", 0, "shardGroupDurationSeconds", shard_seconds);
     json_t *bucket = call(http, "POST", "/api/v2/buckets", wish, HTTP_CREATED);
     if (!bucket) {
         return false;
@@ -112,10 +120,10 @@ static bool recreate(struct http *http, json_int_t shard_seconds)
 }
 
 /* A line is `name{labels} value`, and a value may have an exponent. */
-static void add_metric(json_t *sums, const char *line)
+static void add_metric(json_t *sums, const char *line, const char *label)
 {
     const char *value = strrchr(line, ' ');
-    if (starts_with(line, "storage_") && value) {
+    if (starts_with(line, "storage_") && strstr(line, label) && value) {
         const size_t length = strcspn(line, "{ ");
         char *name = strndup(line, length);
         const double sum = json_real_value(json_object_get(sums, name));
@@ -124,15 +132,20 @@ static void add_metric(json_t *sums, const char *line)
     }
 }
 
-/* A server without a shard has no storage metrics, and then gives no row. */
+/* Those of deleted buckets linger, and are left out. A bucket without a shard gives no row. */
 static bool get_metrics(struct http *http, json_t *rows)
 {
     struct gathering reply = {.error = &http->connection.error};
-    const bool ok = http_request(http, "GET", METRICS, &(struct buffer){0}, HTTP_OK, gather, &reply);
+    struct buffer label = {0};
+    buffer_printf(&label, "bucket=\"");
+    const bool ok =
+        find_bucket(http, &label) &&
+        http_request(http, "GET", METRICS, &(struct buffer){0}, HTTP_OK, gather, &reply);
+    buffer_printf(&label, "\"");
     json_t *sums = json_object();
     char *rest = ok ? reply.text.data : NULL;
     while (rest) {
-        add_metric(sums, strsep(&rest, "\n"));
+        add_metric(sums, strsep(&rest, "\n"), label.data);
     }
     if (json_object_get(sums, "storage_tsm_files_total")) {
         json_t *row = json_object();
@@ -144,6 +157,7 @@ static bool get_metrics(struct http *http, json_t *rows)
         json_array_append_new(rows, row);
     }
     json_decref(sums);
+    buffer_free(&label);
     buffer_free(&reply.text);
     return ok;
 }

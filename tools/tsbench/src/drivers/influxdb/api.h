@@ -1,7 +1,7 @@
 /* What InfluxDB 2 offers only through its own HTTP API, as statements for `exec`:
  *
  *   RECREATE BUCKET WITH SHARD SECONDS n   an empty bucket, mapped to a database for InfluxQL
- *   GET /metrics                           one row: each storage metric, summed over its labels
+ *   GET /metrics                           one row: each of the bucket's storage metrics, summed
  *   GET /path/name                         one row: a JSON object's fields, as "name.field"
  */
 #ifndef TSBENCH_INFLUXDB_API_H

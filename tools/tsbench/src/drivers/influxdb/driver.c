@@ -23,8 +23,8 @@ static bool run(struct connection *connection, const char *statement, reply_read
     buffer_printf(&self->form, "q=");
     http_escape(&self->http, statement, &self->form);
     reply_begin(&self->reply, read, context, &connection->error);
-    const bool posted = http_request(&self->http, "POST", "/query?epoch=u&chunked=true", &self->form,
-                                  HTTP_OK, reply_feed, &self->reply);
+    const bool posted = http_request(&self->http, "POST", "/query?epoch=u&chunked=true",
+                                     &self->form, HTTP_OK, reply_feed, &self->reply);
     return reply_end(&self->reply) && posted;
 }
 
@@ -98,8 +98,8 @@ static void influxdb_encode(const struct target *target, const struct batch *bat
 static bool influxdb_send(struct connection *connection, const struct buffer *encoded, size_t rows)
 {
     (void)rows;
-    return http_request((struct http *)connection, "POST", "/write?precision=u", encoded, HTTP_NO_CONTENT,
-                     NULL, NULL);
+    return http_request((struct http *)connection, "POST", "/write?precision=u", encoded,
+                        HTTP_NO_CONTENT, NULL, NULL);
 }
 
 static bool has_values(const struct reply_row *row, size_t count, struct error *error)
