@@ -187,7 +187,11 @@ def test_a_run_keeps_to_its_cores_shows_progress_and_refuses_a_second(playbook, 
     assert (first["rows"], slow["rate_met"]) == ("300", "true")
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)], ids=["kill", "ctrl-c"])
+@pytest.mark.parametrize(
+    "interruption",
+    [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)],
+    ids=["kill", "ctrl-c"],
+)
 def test_resume_keeps_finished_points_and_runs_the_rest(playbook, workload, interruption):
     playbook.start(db="clickhouse", workload=workload)
     wait_for_slow_load(playbook)

@@ -68,7 +68,7 @@ def check_storage(name: str, host: Host, mode: str) -> None:
 
 def default_ports(databases: Iterable[str]) -> dict[str, int]:
     """Return the ports of some databases by variable: their roles' defaults that end in _port."""
-    ports = {}
+    ports: dict[str, int] = {}
     for database in databases:
         defaults = yaml.safe_load((paths.ROLES / database / "defaults" / "main.yml").read_text())
         ports |= {name: port for name, port in defaults.items() if name.endswith("_port")}

@@ -81,7 +81,8 @@ def layout(variables: Mapping[str, Any]) -> Layout:
     if mode == "directory":
         return found | {"devices": [], "erase": []}
     devices: list[str] = given(variables, "storage_devices", _paths, [])
-    found |= {"devices": devices, "erase": given(variables, "storage_erase", _paths, [])}
+    erase: list[str] = given(variables, "storage_erase", _paths, [])
+    found |= {"devices": devices, "erase": erase}
     if mode == "device":
         return found | _device(variables, len(devices))
     groups = given(variables, "storage_raid_groups", count_within(2, MOST_GROUPS), 2)

@@ -1,7 +1,7 @@
 ---
 # A vendor's repository is known to apt only while it is needed. So one that has moved breaks
 # nothing else, and no upgrade of the host changes the version.
-- name: Install from the {{ db_service_target.repository }}'s repository
+- name: Install, and leave apt as it was
   environment: "{{ testbed_download_environment }}"
   block:
     - name: Add the vendor's repositories

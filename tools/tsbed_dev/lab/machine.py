@@ -63,7 +63,12 @@ class Machine:
         """Start it, and wait until it is up."""
         forward = f"hostfwd=tcp:127.0.0.1:{self.login.port}-10.0.2.15:22"
         command = ["qemu-system-x86_64", "-nodefaults", "-display", "none", "-m", "2560"]
-        command += ["-accel", "kvm" if Path("/dev/kvm").exists() else "tcg", "-serial", "file:console.log"]
+        command += [
+            "-accel",
+            "kvm" if Path("/dev/kvm").exists() else "tcg",
+            "-serial",
+            "file:console.log",
+        ]
         command += ["-kernel", "vmlinuz", "-initrd", "initrd.img"]
         command += ["-append", "root=/dev/vda console=ttyS0 mitigations=off"]
         command += ["-drive", "file=system,format=raw,if=virtio,cache=unsafe"]
