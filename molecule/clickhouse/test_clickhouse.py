@@ -1,6 +1,6 @@
 import pytest
 
-SETTING = "SELECT value FROM system.merge_tree_settings WHERE name = 'index_granularity'"
+SETTING = "SELECT value FROM system.merge_tree_settings WHERE name = 'index_granularity' FORMAT TSV"
 
 
 def ask(m1, login, query):

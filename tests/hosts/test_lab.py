@@ -55,7 +55,11 @@ class Lab:
         return done.stdout
 
     def traces(self):
-        return {h: containers.docker("exec", n, "sh", "-c", TRACES) for h, n in self.names.items()}
+        return [
+            (host, line)
+            for host, name in self.names.items()
+            for line in containers.docker("exec", name, "sh", "-c", TRACES).splitlines()
+        ]
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from pathlib import Path
 from . import HostError, processes
 
 STOP_SECONDS = 10
+PATH = f"/usr/sbin:/sbin:{os.defpath}:/usr/local/bin"
 
 
 class Detached:
@@ -38,6 +39,8 @@ class Detached:
         self.stop()
         account = pwd.getpwnam(user)
         self.record.parent.mkdir(exist_ok=True)
+        # Without a cache folder, Glances would log to a fixed name in /tmp.
+        environment = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(log.parent))
         with log.open("ab") as output:
             child = subprocess.Popen(
                 command,
@@ -45,7 +48,7 @@ class Detached:
                 stdout=output,
                 stderr=output,
                 cwd=log.parent,
-                env={"PATH": f"/usr/sbin:/sbin:{os.defpath}", "HOME": str(log.parent), "TZ": "UTC"},
+                env=environment | {"PATH": PATH, "TZ": "UTC"},
                 user=account.pw_uid,
                 group=account.pw_gid,
                 extra_groups=[],

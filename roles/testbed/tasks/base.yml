@@ -2,7 +2,7 @@
 - name: Install the system's packages
   ansible.builtin.import_tasks: packages.yml
   vars:
-    testbed_packages: [python3-venv, python3-packaging, util-linux, ca-certificates]
+    testbed_packages: [python3-venv, python3-packaging, util-linux, mount, passwd, ca-certificates]
 
 - name: Create the unprivileged user {{ testbed_user }}
   ansible.builtin.user:
