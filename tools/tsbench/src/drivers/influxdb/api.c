@@ -6,7 +6,7 @@ static const char GET[] = "GET ";
 static const char RECREATE[] = "RECREATE BUCKET WITH SHARD SECONDS ";
 static const char METRICS[] = "/metrics";
 /* Metrics have a line per shard, and these replies are held whole. */
-static const size_t LARGEST_REPLY = (size_t)64 << 20;
+static const size_t LARGEST_REPLY = (size_t)64 * 1024 * 1024;
 
 static bool starts_with(const char *text, const char *start)
 {
