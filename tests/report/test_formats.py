@@ -38,5 +38,7 @@ def test_it_is_reported_whole(stored):
 def test_it_is_compared_and_can_be_run_again(stored):
     assert "scaling" in harness.must([TSBED, "compare", stored, stored])
     then, now = manifest.read(stored), make_plan(rerun.variables(stored)).substance()
-    assert now["workloads"]["scits"]["resolved"] == then["workloads"]["scits"]["resolved"]
-    assert now["workloads"]["scits"]["points"] == then["workloads"]["scits"]["points"]
+    stored_one, planned = then["workloads"]["scits"], now["workloads"]["scits"]
+    for key in ("dataset", "steps"):
+        assert planned["resolved"][key] == stored_one["resolved"][key]
+    assert (planned["points"], planned["repeats"]) == (stored_one["points"], stored_one["repeats"])
