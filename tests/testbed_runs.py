@@ -1,6 +1,7 @@
 """Runs the playbook as a user would, and looks at what it leaves."""
 
 import json
+import os
 import pwd
 import subprocess
 import time
@@ -14,6 +15,15 @@ from tsbed_dev import harness
 
 DATABASES = catalogue.default_names()
 PATIENCE_SECONDS = 1800
+# PROVISIONED=a,b names targets that need no provisioning, to save time while working on a driver.
+_provisioned = set(os.environ.get("PROVISIONED", "").split(","))
+
+
+def provision(*targets):
+    if missing := [name for name in targets if name not in _provisioned]:
+        variables = {"scale": "smoke", "db": missing}
+        harness.must(harness.playbook_command(variables, "playbooks/provision.yml"))
+        _provisioned.update(missing)
 
 
 def our_processes():

@@ -2,17 +2,19 @@
 
 import pytest
 
-from testbed_runs import DATABASES, Playbook
+from testbed_runs import DATABASES, Playbook, provision
+from tsbed import catalogue
 from tsbed_dev import harness
 
 
 @pytest.fixture(scope="session")
 def provisioned():
-    harness.must(harness.playbook_command({"scale": "smoke"}, "playbooks/provision.yml"))
+    provision(*DATABASES)
 
 
-@pytest.fixture(scope="module", params=DATABASES)
-def service(request, provisioned):  # noqa: ARG001
+@pytest.fixture(scope="module", params=catalogue.databases())
+def service(request):
+    provision(request.param)
     with harness.serving(request.param) as running:
         yield running
 

@@ -1,11 +1,10 @@
 """What every database must do, with tsbench under sanitizers against the real server."""
 
-import base64
 import os
+import runpy
 import signal
 import subprocess
 import time
-import urllib.request
 from pathlib import Path
 
 import pytest
@@ -125,36 +124,9 @@ def test_value_filters_order_and_limits(tsbench, loaded):
 
 
 def damage(tsbench, target, removed, added):
-    """Remove some sensors' first readings, then add rows."""
-    if target["driver"] == "influxdb":
-        tsbench.execute(
-            target,
-            *(
-                f"DELETE FROM sensor_data WHERE sensor_id = '{s}' AND time <= {TIME_US}u"
-                for s in removed
-            ),
-        )
-        # It keeps one value per series and time, so a twin needs a series of its own.
-        twin = "" if removed else ",twin=1"
-        lines = "".join(f"sensor_data,sensor_id={s}{twin} value={v} {t}\n" for t, s, v in added)
-        login = f"{target['user']}:{Path(target['password_file']).read_text()}"
-        url = f"http://{target['host']}:{target['port']}/write?precision=u&db={target['database']}"
-        headers = {"Authorization": f"Basic {base64.b64encode(login.encode()).decode()}"}
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        direct.open(urllib.request.Request(url, lines.encode(), headers)).close()
-        return
-    stamp = {
-        "clickhouse": "fromUnixTimestamp64Micro({})",
-        "postgresql": "TIMESTAMPTZ 'epoch' + INTERVAL '1 microsecond' * {}",
-    }[target["driver"]].format
-    tsbench.execute(
-        target,
-        *(
-            f"DELETE FROM sensor_data WHERE sensor_id = {s} AND time = {stamp(TIME_US)}"
-            for s in removed
-        ),
-        *(f"INSERT INTO sensor_data SELECT {stamp(t)}, {s}, {v}" for t, s, v in added),
-    )
+    """Remove some sensors' first readings, then add rows, in the way of the target's driver."""
+    way = runpy.run_path(Path(__file__).with_name("damage") / f"{target['driver']}.py")
+    way["damage"](tsbench, target, removed, added)
 
 
 @pytest.mark.parametrize("kind", DAMAGE)

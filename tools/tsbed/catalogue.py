@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tsbed import paths, sources, tuning
 from tsbed.errors import TsbedError, suggest
-from tsbed.workload.schema import check_name
+from tsbed.workload.fields import Duration, check_name
 
 DEFAULT = "default"
 Setting = bool | int | float | str
@@ -29,6 +29,9 @@ class Variant(BaseModel):
     version: str | None = None
     repository: str | None = None
     image: str | None = None
+    cluster: bool | None = None
+    gather: Duration | None = None
+    lossy: bool | None = None
 
 
 class Database(BaseModel):
@@ -39,6 +42,7 @@ class Database(BaseModel):
     aliases: list[str] = []
     default: bool = False
     sources: sources.Offers
+    driver: str
     client_packages: list[str]
     bytes_per_row: int
     rows_per_s: int

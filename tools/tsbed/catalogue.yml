@@ -5,11 +5,14 @@
 #   default          run when neither `db` nor the workload names databases
 #   sources          where it can come from (tsbed/sources.py), and the `version` that the vendor's
 #                    packages and images are asked for unless a variant names one
-#   client_packages  what tsbench's driver needs on the client, as Debian packages
+#   driver           its folder in tools/tsbench/src/drivers
+#   client_packages  what that driver needs on the client, as Debian packages
 #   bytes_per_row, rows_per_s
 #                    rough, for `tsbed plan` and the free-disk check only
 #   variants         `stock` is the server's own defaults, and names every key of `schema`;
-#                    `default` is the name without a variant, and what others extend unless they say
+#                    `default` is the name without a variant, and what others extend unless they say.
+#                    `cluster`: it spans all hosts in `servers`. `gather`: one write of its layout
+#                    holds so much time. `lossy`: its transport may drop rows
 
 clickhouse:
   default: true
@@ -18,6 +21,7 @@ clickhouse:
     packages: {repository: vendor}
     docker: {image: "clickhouse/clickhouse-server:{version}"}
     version: "25.8"
+  driver: clickhouse
   client_packages: []
   bytes_per_row: 16
   rows_per_s: 2000000
@@ -37,6 +41,7 @@ clickhouse:
         merge_tree.fsync_part_directory: 1
         # A merge replaces parts that were synced, so its own part must be too.
         merge_tree.min_rows_to_fsync_after_merge: 1
+    cluster: {cluster: true}
 
 influxdb:
   aliases: [influx]
@@ -47,6 +52,7 @@ influxdb:
     docker: {image: "influxdb:{version}"}
     version: "2.7"
     refused: {"3": InfluxDB 3 is not supported yet. Ask for a version 1 or 2.}
+  driver: influxdb
   client_packages: [libcurl4-openssl-dev, libyajl-dev]
   bytes_per_row: 16
   rows_per_s: 250000
@@ -72,6 +78,7 @@ postgresql:
     packages: {repository: distribution, majors_side_by_side: true}
     docker: {image: "postgres:{version}"}
     version: "17"
+  driver: postgresql
   client_packages: [libpq-dev]
   bytes_per_row: 100
   rows_per_s: 350000
@@ -91,6 +98,7 @@ timescaledb:
     packages: {repository: vendor}
     docker: {image: "timescale/timescaledb:{version}-pg17"}
     version: 2.19.3
+  driver: postgresql
   client_packages: [libpq-dev]
   bytes_per_row: 100
   rows_per_s: 300000
@@ -102,3 +110,53 @@ timescaledb:
         chunk_interval: 12 hours
         compress_after: 7 days
         compress_order: sensor_id, time DESC
+
+iotdb:
+  sources: {portable: true}
+  driver: iotdb
+  client_packages: []
+  bytes_per_row: 16
+  rows_per_s: 1000000
+  variants:
+    stock: {}
+    default: {extends: stock}
+    paper: {}
+    durable: {}
+
+mariadb:
+  aliases: [maria]
+  sources: {portable: true}
+  driver: mariadb
+  client_packages: [libmariadb-dev]
+  bytes_per_row: 100
+  rows_per_s: 200000
+  variants:
+    stock:
+      schema: {layout: readings}
+    default: {extends: stock}
+    paper: {}
+    durable: {}
+    individual:
+      schema: {layout: individual}
+    bulk:
+      schema: {layout: bulk}
+      gather: 1s
+
+mongodb:
+  aliases: [mongo]
+  sources: {portable: true}
+  driver: mongodb
+  client_packages: [libmongoc-dev]
+  bytes_per_row: 100
+  rows_per_s: 150000
+  variants:
+    stock:
+      schema: {layout: readings}
+    default: {extends: stock}
+    paper: {}
+    durable: {}
+    individual:
+      schema: {layout: individual}
+    bulk:
+      schema: {layout: bulk}
+      gather: 1s

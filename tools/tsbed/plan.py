@@ -25,6 +25,16 @@ class Plan:
         """The most connections that a server must take at once."""
         return max(point.clients for loaded in self.workloads for point in loaded.points)
 
+    def client_needs(self) -> dict[str, list[str]]:
+        """Return the drivers to build and their packages: the usual ones, and those asked for."""
+        names = [*catalogue.default_names(), *(target["database"] for target in self.targets)]
+        entries = [catalogue.databases()[name] for name in names]
+        return {
+            "client_drivers": sorted({entry.driver for entry in entries}),
+            "client_packages": sorted({name for e in entries for name in e.client_packages}),
+            "recordings": [],
+        }
+
     def substance(self) -> dict[str, Any]:
         """Return all that decides which rows and queries go to which servers, as JSON values."""
         return {

@@ -1,12 +1,14 @@
 # Builds tsbench into $(BUILD); nothing is written beside the sources.
-#   make [SANITIZE=address,undefined | SANITIZE=thread] [all | test]
+#   make [DRIVERS='a b'] [SANITIZE=address,undefined | SANITIZE=thread] [all | test]
 
 BUILD ?= build
+PROGRAM ?= tsbench
 CFLAGS ?= -O3 -g
+DRIVERS ?= $(notdir $(patsubst %/,%,$(wildcard src/drivers/*/)))
 
 # A driver's folder may hold a driver.mk that adds its libraries, by their pkg-config names.
 PACKAGES := jansson
-include $(wildcard src/drivers/*/driver.mk)
+include $(wildcard $(DRIVERS:%=src/drivers/%/driver.mk))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wvla
@@ -18,15 +20,15 @@ ifdef SANITIZE
 FLAGS += -O1 -Werror -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DTSBENCH_NO_CLONES
 endif
 
-SOURCES := $(filter-out src/main/%,$(wildcard src/*.c src/*/*.c src/drivers/*/*.c))
+SOURCES := $(filter-out src/main/%,$(wildcard src/*.c src/*/*.c $(DRIVERS:%=src/drivers/%/*.c)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 
 .PHONY: all test print-flags
 .SECONDARY:
-all: $(BUILD)/tsbench
+all: $(BUILD)/$(PROGRAM)
 
-$(BUILD)/tsbench: $(BUILD)/src/main/tsbench.o $(OBJECTS)
+$(BUILD)/$(PROGRAM): $(BUILD)/src/main/tsbench.o $(OBJECTS)
 	$(CC) $(FLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/tsrows: src/main/tsrows.c src/source.c src/batch.c src/memory.c $(wildcard src/*.h)

@@ -1,46 +1,12 @@
 ---
-- name: Make a folder for the new build, in place of the old one
-  ansible.builtin.file:
-    path: "{{ __bench_client_dir }}"
-    state: "{{ item }}"
-    mode: "0755"
-  loop: [absent, directory]
+- name: Look for a build of these sources with other drivers
+  ansible.builtin.stat:
+    path: "{{ __bench_client_program | dirname }}"
+  register: __bench_client_begun
 
-# One archive, since `copy` takes two round trips a file.
 - name: Send the sources
-  block:
-    - name: Make a scratch file on the control machine
-      ansible.builtin.tempfile:
-        suffix: .tar.gz
-      delegate_to: localhost
-      become: false
-      changed_when: false
-      register: __bench_client_archive
-
-    - name: Pack the sources
-      community.general.archive:
-        path: ["{{ __bench_client_sources }}/Makefile", "{{ __bench_client_sources }}/src"]
-        dest: "{{ __bench_client_archive.path }}"
-        format: gz
-        mode: "0600"
-      delegate_to: localhost
-      become: false
-      changed_when: false
-
-    - name: Unpack tsbench's sources
-      ansible.builtin.unarchive:
-        src: "{{ __bench_client_archive.path }}"
-        dest: "{{ __bench_client_dir }}"
-        extra_opts: [--no-same-owner, --touch]
-  always:
-    - name: Remove the scratch file
-      ansible.builtin.file:
-        path: "{{ __bench_client_archive.path }}"
-        state: absent
-      delegate_to: localhost
-      become: false
-      changed_when: false
-      when: __bench_client_archive.path is defined
+  ansible.builtin.include_tasks: send.yml
+  when: not __bench_client_begun.stat.exists
 
 - name: Compile tsbench
   community.general.make:
@@ -48,6 +14,8 @@
     jobs: "{{ ansible_facts.tsbed_host.cpus }}"
     params:
       BUILD: "{{ __bench_client_build }}"
+      PROGRAM: "{{ __bench_client_name }}"
+      DRIVERS: "{{ __preflight_plan.client_drivers | join(' ') }}"
 
 - name: Let the unprivileged user run it, whatever the umask
   ansible.builtin.file:

@@ -22,6 +22,10 @@
     testbed_deed: Compile tsbench in {{ __bench_client_dir }}
   when: not __bench_client_built.stat.exists
 
+- name: Send the recordings that the workloads replay
+  ansible.builtin.include_tasks: recordings.yml
+  when: __preflight_plan.recordings | length > 0 and not ansible_check_mode
+
 - name: Give the client the password
   ansible.builtin.copy:
     content: "{{ hostvars[testbed_server].__db_service_password.content | b64decode }}"

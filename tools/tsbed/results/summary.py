@@ -46,6 +46,10 @@ COLUMNS: dict[str, Callable[[str], object]] = {
     "client_bound": units.parse_flag,
     **dict.fromkeys(["bytes_sent", "bytes_received"], _whole),
     **dict.fromkeys(["message", "folder"], str),
+    **dict.fromkeys(
+        ["rows_lost", "growth_bytes", "client_memory_bytes", "server_io_bytes"], _whole
+    ),
+    **dict.fromkeys(["capacity_rows_per_s", "capacity_failed_rows_per_s"], float),
 }
 
 Row = dict[str, Any]
@@ -128,12 +132,14 @@ def read(run: Path) -> list[Row]:
 
 def ranked(row: Row) -> bool:
     """Tell whether a row may be compared with others."""
-    return row["status"] == "verified" and row["rate_met"] is not False
+    return row["status"] == "verified" and row["rate_met"] is not False and not row.get("rows_lost")
 
 
 def headline(row: Row) -> float | None:
-    """Return the figure that a row is judged by: rows a second, or a query's median latency."""
-    figure: float | None = row["rows_per_s" if row["operation"] == "ingest" else "latency_p50_ms"]
+    """Return the figure that a row is judged by: capacity, rate, or a query's median latency."""
+    figure: float | None = row.get("capacity_rows_per_s")
+    if figure is None:
+        figure = row["rows_per_s" if row["operation"] == "ingest" else "latency_p50_ms"]
     return figure
 
 

@@ -1,124 +1,37 @@
 """What a workload may say. A dump of these models is itself a valid workload."""
 
-import re
-from collections.abc import Callable
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainSerializer,
-    PlainValidator,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from tsbed import units
+from tsbed.workload.fields import (
+    LAST_TIME_US,
+    MAX_BATCH_SIZE,
+    MAX_REPEATS,
+    MAX_ROWS,
+    MAX_SEED,
+    MAX_SENSORS,
+    Clients,
+    Duration,
+    FieldError,
+    Model,
+    Number,
+    Rate,
+    Runs,
+    Sweep,
+    Time,
+    Warmup,
+    Word,
+    check_name,
+    count_within,
+    read_sensors,
+)
 
-MAX_CLIENTS = 1024
-MAX_BATCH_SIZE = 10_000_000
-MAX_SENSORS = 2**31 - 1
-MAX_QUERY_SENSORS = 10_000
-MAX_ROWS = 10**15
-MAX_RUNS = 10**9
-MAX_REPEATS = 1000
-MAX_SEED = 2**63 - 1
-MAX_DURATION_US = units.parse_duration("36500d")
-LAST_TIME_US = units.parse_time("2200-01-01")
+__all__ = ["MAX_REPEATS", "MAX_SEED", "FieldError", "Model", "check_name", "count_within"]
 
-T = TypeVar("T")
-
-
-class FieldError(ValueError):
-    """A fault that several fields make together, with the key to point at."""
-
-    def __init__(self, problem: str, *location: str | int) -> None:
-        super().__init__(problem)
-        self.location = location
-
-
-def count_within(low: int, high: int) -> Callable[[object], int]:
-    """Return a reader of whole numbers in a range."""
-
-    def read(value: object) -> int:
-        count = units.parse_count(value)
-        if not low <= count <= high:
-            raise ValueError(f"{value} is out of range. Use a number from {low:,} to {high:,}.")
-        return count
-
-    return read
-
-
-def check_name(name: str) -> str:
-    """Accept a name that is safe in a path, a shell, SQL and a spreadsheet."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", name):
-        raise ValueError(
-            f"'{name}' cannot be a name. Use up to 64 letters, digits and _.-, "
-            "starting with a letter or digit."
-        )
-    return name
-
-
-def _duration(value: object) -> int:
-    duration = units.parse_duration(value)
-    if duration > MAX_DURATION_US:
-        raise ValueError(f"'{value}' is longer than a hundred years. Shorten it.")
-    return duration
-
-
-def _rate(value: object) -> float:
-    rate = units.parse_number(str(value).removesuffix("/s"))
-    if rate <= 0:
-        raise ValueError(f"{value} is not above zero. Leave it out to run as fast as possible.")
-    return float(rate)
-
-
-def _sensors(value: object) -> int | list[int]:
-    if not isinstance(value, list):
-        return count_within(1, MAX_QUERY_SENSORS)(value)
-    if not 1 <= len(value) <= MAX_QUERY_SENSORS:
-        raise ValueError(f"list from 1 to {MAX_QUERY_SENSORS:,} sensor ids.")
-    return _distinct([count_within(0, MAX_SENSORS)(item) for item in value])
-
-
-def _as_list(value: object) -> object:
-    return value if isinstance(value, list) else [value]
-
-
-def _distinct(values: list[T]) -> list[T]:
-    if not values:
-        raise ValueError("the list is empty. Give at least one value.")
-    if len(set(values)) < len(values):
-        raise ValueError("the list has a value twice. Keep one.")
-    return values
-
-
-_Word = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-Sweep = Annotated[list[T], BeforeValidator(_as_list), AfterValidator(_distinct)]
-Duration = Annotated[int, BeforeValidator(_duration), PlainSerializer(units.format_duration)]
-Time = Annotated[int, BeforeValidator(units.parse_time), PlainSerializer(units.format_time)]
-Number = Annotated[float, BeforeValidator(lambda value: float(units.parse_number(value)))]
-Rate = Annotated[float, BeforeValidator(_rate)]
-Clients = Annotated[int, BeforeValidator(count_within(1, MAX_CLIENTS))]
-Runs = Annotated[int, BeforeValidator(count_within(1, MAX_RUNS))]
-Warmup = Annotated[int, BeforeValidator(count_within(0, MAX_RUNS))]
 QueryType = Literal["raw", "out_of_range", "aggregate", "downsample", "difference"]
 Function = Literal["avg", "stddev", "min", "max", "sum", "count"]
-
-
-class Model(BaseModel):
-    """Refuses unknown keys, and takes a key without a value as not given."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_empty(cls, data: object) -> object:
-        if isinstance(data, dict):
-            return {k: v for k, v in data.items() if v is not None or k not in cls.model_fields}
-        return data
 
 
 class Dataset(Model):
@@ -151,7 +64,7 @@ class Dataset(Model):
 class Group(Model):
     """What writers and readers have in common."""
 
-    clients: Sweep[Clients] = [1]
+    clients: Sweep[Clients] = Field(default=[1])
     rate: Sweep[Rate] | None = None
     warmup: Warmup = 0
 
@@ -176,15 +89,15 @@ _SENSORS_OF_TYPE = {"out_of_range": 1, "difference": 2}
 class Query(Group):
     """Readers."""
 
-    type: Annotated[QueryType, _Word]
-    function: Sweep[Annotated[Function, _Word]] | None = None
-    sensors: Annotated[int | list[int], PlainValidator(_sensors)] = 1
+    type: Annotated[QueryType, Word]
+    function: Sweep[Annotated[Function, Word]] | None = None
+    sensors: Annotated[int | list[int], PlainValidator(read_sensors)] = 1
     window: Sweep[Duration]
     bucket: Sweep[Duration] | None = None
     min: Number | None = None
     max: Number | None = None
     runs: Runs = 20
-    cache: Sweep[Annotated[Literal["warm", "cold"], _Word]] = ["warm"]
+    cache: Sweep[Annotated[Literal["warm", "cold"], Word]] = Field(default=["warm"])
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:

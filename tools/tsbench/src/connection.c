@@ -65,8 +65,13 @@ struct traffic connection_traffic(const struct connection *connection)
 {
     struct tcp_info info = {0};
     socklen_t size = sizeof info;
-    if (!connection || getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &size) != 0) {
+    if (!connection) {
         return (struct traffic){0};
     }
-    return (struct traffic){(int64_t)info.tcpi_bytes_acked, (int64_t)info.tcpi_bytes_received};
+    struct traffic traffic = connection->traffic;
+    if (getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &size) == 0) {
+        traffic.sent += (int64_t)info.tcpi_bytes_acked;
+        traffic.received += (int64_t)info.tcpi_bytes_received;
+    }
+    return traffic;
 }

@@ -4,11 +4,6 @@
 
 #include "driver.h"
 
-struct traffic {
-    int64_t sent;
-    int64_t received;
-};
-
 /* NULL, with the cause in `error`, if the database cannot be reached or refuses the login. */
 struct connection *connection_open(const struct target *target, nanos timeout, struct error *error);
 void connection_close(struct connection *connection);
@@ -20,7 +15,7 @@ void connection_allow(struct connection *connection, nanos timeout);
 bool connection_wait(struct connection *connection, short events);
 bool connection_timed_out(struct connection *connection);
 
-/* TCP payload so far, as the kernel counted it. */
+/* Payload so far; that of the TCP socket as the kernel counted it. */
 struct traffic connection_traffic(const struct connection *connection);
 
 #endif

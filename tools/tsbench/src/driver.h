@@ -18,7 +18,13 @@ struct target {
     const char *user;
     const char *database;
     char *password;
-    const json_t *options; /* the driver's own, from the database's role; may be NULL */
+    const json_t *options;  /* the driver's own, from the database's role; may be NULL */
+    int64_t device_sensors; /* sensor s is on device s / this; 0 if the dataset has no devices */
+};
+
+struct traffic {
+    int64_t sent;
+    int64_t received;
 };
 
 /* The first member of each driver's own state, which starts zeroed. */
@@ -27,6 +33,7 @@ struct connection {
     nanos deadline;
     struct error error;      /* why a call returned false; the connection is then only closed */
     int socket;              /* for counting bytes on the wire; -1 until there is one */
+    struct traffic traffic;  /* what went another way than through `socket` */
     struct buffer statement; /* the last query, as the database was asked it */
 };
 

@@ -6,6 +6,7 @@
 
 struct error {
     char text[768];
+    bool unsupported; /* nothing broke: this database, build or layout lacks the feature */
 };
 
 /* Keeps the first cause, since later ones follow from it. */
@@ -13,6 +14,10 @@ void error_set(struct error *error, const char *format, ...) __attribute__((form
 
 /* For `return FAIL(...)` in a function that reports success as a bool. */
 #define FAIL(error, ...) (error_set(error, __VA_ARGS__), false)
+
+/* As FAIL, for what a database cannot do by itself. The text is the reason. */
+#define UNSUPPORTED(error, ...)                                                                    \
+    ((error)->unsupported = !error_is_set(error), FAIL(error, __VA_ARGS__))
 
 static inline bool error_is_set(const struct error *error)
 {

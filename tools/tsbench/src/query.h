@@ -34,6 +34,7 @@ struct query {
     size_t sensor_count;
     int64_t from_us;
     int64_t to_us;
+    bool unbounded;      /* the window is all time, so a driver leaves it out */
     bool exclusive;      /* leave out both ends of the window */
     struct range filter; /* read only values within this, ends included */
     enum function functions[QUERY_MAX_FUNCTIONS];
@@ -44,6 +45,7 @@ struct query {
     bool difference;      /* sensors[0] minus sensors[1], where both have a value */
     bool descending;      /* newest first */
     int64_t limit;        /* 0 for none */
+    bool rollup;          /* answer from sensor_rollup; the window is whole buckets of it */
 };
 
 extern const char *const query_function_names[FUNCTION_KINDS];
@@ -56,6 +58,13 @@ static inline bool query_has_time(const struct query *query)
 static inline size_t query_value_count(const struct query *query)
 {
     return query->function_count ? query->function_count : 1;
+}
+
+/* One sensor's newest reading, for which some databases have a call of their own. */
+static inline bool query_is_latest(const struct query *query)
+{
+    return query->unbounded && query->descending && query->limit == 1 && query->sensor_count == 1 &&
+           !query->function_count && !query->filter.set;
 }
 
 /* A group with fewer readings than this has no row in the answer. */

@@ -135,7 +135,8 @@ static void run_phases(struct run *run)
             attempt(run, "checking the rows", check, STATUS_UNVERIFIED);
         }
     } else if (point_writers(point)) {
-        outcome_note(&run->outcome, STATUS_UNCHECKED, &(struct error){"the rows were not checked"});
+        outcome_note(&run->outcome, STATUS_UNCHECKED,
+                     &(struct error){.text = "the rows were not checked"});
     }
 }
 
@@ -182,7 +183,7 @@ struct outcome run_point(const struct point *point)
         run_phases(&run);
         progress_stop(&run.progress);
     } else {
-        outcome_note(&run.outcome, STATUS_FAILED, &(struct error){"cannot start a thread"});
+        outcome_note(&run.outcome, STATUS_FAILED, &(struct error){.text = "cannot start a thread"});
     }
     write_result(&run);
     json_decref(run.result);

@@ -3,19 +3,23 @@
 
 #include <string.h>
 
-#define DRIVERS(X) X(clickhouse) X(influxdb) X(influxdb2) X(postgresql)
+#define DRIVERS(X)                                                                                 \
+    X(clickhouse)                                                                                  \
+    X(influxdb) X(influxdb2) X(influxdb_udp) X(postgresql) X(iotdb) X(mariadb) X(mongodb)
 
-#define DECLARE(name) extern const struct driver name##_driver;
+/* Weak, since a build holds only the drivers that it was asked for; the others are NULL. */
+#define DECLARE(name) extern const struct driver name##_driver __attribute__((weak));
 #define ENTRY(name) &name##_driver,
 
 DRIVERS(DECLARE)
 
 const struct driver *driver_find(const char *name)
 {
-    static const struct driver *const table[] = {DRIVERS(ENTRY) NULL};
-    const struct driver *const *driver = table;
-    while (*driver && strcmp((*driver)->name, name) != 0) {
-        driver++;
+    const struct driver *const table[] = {DRIVERS(ENTRY)};
+    for (size_t i = 0; i < sizeof table / sizeof(void *); i++) {
+        if (table[i] && strcmp(table[i]->name, name) == 0) {
+            return table[i];
+        }
     }
-    return *driver;
+    return NULL;
 }

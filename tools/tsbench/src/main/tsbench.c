@@ -22,8 +22,14 @@ static void allow_many_files(void)
 
 int main(int argc, char **argv)
 {
+    const char *recordings = ".";
+    if (argc > 2 && strcmp(argv[1], "--recordings") == 0) {
+        recordings = argv[2];
+        argc -= 2;
+        argv += 2;
+    }
     if (argc != 3) {
-        fputs("usage: tsbench POINT.json FOLDER\n"
+        fputs("usage: tsbench [--recordings FOLDER] POINT.json FOLDER\n"
               "Runs one benchmark point. Exits 0 if it is verified, 1 if not, 2 on a bad point.\n",
               stderr);
         return EXIT_USAGE;
@@ -37,6 +43,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "tsbench: %s:%d: %s\n", argv[1], syntax.line, syntax.text);
         return EXIT_USAGE;
     }
+    json_object_set_new(json_object_get(json, "dataset"), "folder", json_string(recordings));
     int status = EXIT_USAGE;
     struct point point;
     struct error error = {0};
