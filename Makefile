@@ -8,7 +8,7 @@ CHOICES = $(if $(DB),db='$(DB)') $(if $(SCALE),scale='$(SCALE)') $(if $(WORKLOAD
 PLAYBOOK = $(BIN)/ansible-playbook $(if $(strip $(CHOICES)),-e "$(strip $(CHOICES))") $(ARGS)
 TEST_STATE := /var/lib/tsbed-test
 
-.PHONY: run preview uninstall setup setup-control setup-test ask-sudo bench lint
+.PHONY: run preview uninstall setup setup-control setup-test ask-sudo bench lint fuzz
 .PHONY: test test-all test-c test-python test-servers test-molecule test-lab test-raid test-terraform
 .NOTPARALLEL:
 
@@ -40,7 +40,13 @@ lint: setup-test
 	scripts/lint
 
 test-c: setup-test
-	$(MAKE) -s -j2 -C tools/tsbench test BUILD=../../build/address SANITIZE=address,undefined
+	$(MAKE) -s -j2 -C tools/tsbench -f fuzz/Makefile test replay \
+		BUILD=../../build/address SANITIZE=address,undefined
+
+fuzz: ## libFuzzer on every parser in C; [TARGETS=point] [FUZZ_SECONDS=30]
+	@TEST_PACKAGES='clang libclang-rt-dev' scripts/setup test
+	$(MAKE) -s -C tools/tsbench -f fuzz/Makefile fuzz \
+		BUILD=../../build/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link
 
 test-python: setup-test
 	$(PYTEST) --ignore tests/servers --ignore tests/hosts
