@@ -77,11 +77,11 @@ class ActionModule(Action):
         job = turn.jobs[position]
         load = turn.result_of(job.needs) if job.needs is not None else None
         if load and load["status"] != "verified":
-            # Rows that are known to be wrong make a query's point wrong, not merely failed.
+            # Rows that are wrong, or that cannot be loaded, make a query's point just that.
             cause = f"not run, as the load before it is {load['status']}: {load['message']}"
-            result = point.failure(cause) | (
-                {"status": "wrong"} if load["status"] == "wrong" else {}
-            )
+            result = point.failure(cause)
+            if load["status"] in {"wrong", "unsupported"}:
+                result["status"] = load["status"]
             turn.add_slice(position, None, result)
             return result
         fetched = turn.work / "fetched"

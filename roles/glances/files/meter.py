@@ -1,4 +1,4 @@
-"""meter.py PID_FILE OUTPUT: samples the CPU time and memory of a server's own processes.
+"""meter.py PID_FILE OUTPUT: samples the CPU time, memory and disk traffic of a server's processes.
 
 Glances sees the whole machine once a second, and many points are shorter than that. The server is
 the process named in PID_FILE, which changes with a restart, and its children.
@@ -47,15 +47,30 @@ def memory_bytes(pids: list[int]) -> int:
     return (private + shared) * 1024
 
 
+def io_bytes(pids: list[int]) -> int | None:
+    """Add up what they, and the children that they have reaped, read from and wrote to disk."""
+    try:
+        reports = [read(f"/proc/{pid}/io") for pid in pids]
+    except (PermissionError, FileNotFoundError):
+        return None  # a program with capabilities hides it, and some kernels do not count it
+    return sum(
+        int(report.partition(key)[2].split(maxsplit=1)[0])
+        for report in reports
+        for key in (b"\nread_bytes:", b"\nwrite_bytes:")
+    )
+
+
 def main(pid_file: str, output: str) -> None:
     """Sample until ended by a signal."""
     memory, memory_due = 0, 0.0
     with Path(output).open("w", buffering=1) as log:
-        log.write("time_us,pid,cpu_s,memory_bytes\n")
+        log.write("time_us,pid,cpu_s,memory_bytes,io_bytes\n")
         while True:
             try:
                 root = int(read(pid_file))
                 children = list(map(int, read(f"/proc/{root}/task/{root}/children").split()))
+                # Before the CPU time, which fails if a process has ended meanwhile.
+                io = io_bytes([root, *children])
                 cpu = cpu_seconds(root, children)
                 if time.monotonic() >= memory_due:
                     began = time.thread_time()
@@ -63,7 +78,8 @@ def main(pid_file: str, output: str) -> None:
                     memory_due = (
                         time.monotonic() + (time.thread_time() - began) * MEMORY_PAUSE_FACTOR
                     )
-                log.write(f"{time.time_ns() // 1000},{root},{cpu:.6f},{memory}\n")
+                now = time.time_ns() // 1000
+                log.write(f"{now},{root},{cpu:.6f},{memory},{'' if io is None else io}\n")
             except (OSError, ValueError):
                 # The server is down, or a process ended under our eyes: try again soon.
                 time.sleep(PERIOD_SECONDS / 10)

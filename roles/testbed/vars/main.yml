@@ -54,5 +54,9 @@ testbed_one_machine: "{{ testbed_server_facts.boot_id == testbed_client_facts.bo
 testbed_on_loopback: >-
   {{ testbed_one_machine
      and testbed_server_facts.network_namespace == testbed_client_facts.network_namespace }}
+# The addresses that may reach a server, besides its own.
+testbed_admitted: >-
+  {{ [] if testbed_on_loopback
+     else [testbed_client_address or hostvars[testbed_client].__preflight_path.source] }}
 testbed_cpus: >-
   {{ testbed_server_facts.cores | tsbed_cores(testbed_client_cores if testbed_one_machine else 0) }}

@@ -1,7 +1,7 @@
 """Cuts the meter's samples of the server's processes to each point's timed windows."""
 
 import csv
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +12,9 @@ from tsbed.units import US_PER_S
 
 # Samples further apart than this do not enclose a window closely enough to describe it.
 LONGEST_GAP_US = 2 * US_PER_S
+MEMORY = "server_memory_bytes"
+
+Counters = dict[str, float]
 
 
 class Sample(NamedTuple):
@@ -21,6 +24,7 @@ class Sample(NamedTuple):
     pid: int
     cpu_s: float
     memory_bytes: int
+    io_bytes: int | None = None
 
 
 @dataclass
@@ -36,8 +40,10 @@ class _Window:
 def _samples(path: Path) -> Iterator[Sample]:
     with path.open(newline="") as file:
         next(file, None)
-        for time_us, pid, cpu_s, memory in csv.reader(line for line in file if line[-1] == "\n"):
-            yield Sample(int(time_us), int(pid), float(cpu_s), int(memory))
+        whole = (line for line in file if line[-1] == "\n")
+        for time_us, pid, cpu_s, memory, *rest in csv.reader(whole):
+            io_bytes = int(rest[0]) if rest and rest[0] else None
+            yield Sample(int(time_us), int(pid), float(cpu_s), int(memory), io_bytes)
 
 
 def _enclose(windows: list[_Window], samples: Iterator[Sample]) -> None:
@@ -56,19 +62,32 @@ def _enclose(windows: list[_Window], samples: Iterator[Sample]) -> None:
                 first = index + 1
 
 
-def _cpu_seconds(window: _Window) -> float | None:
+def _counters(window: _Window) -> Counters:
+    """Return what the samples tell of a window, which may be nothing."""
     before, after = window.before, window.after
     if not before or not after or before.pid != after.pid:
-        return None
+        return {}
     if max(window.start_us - before.time_us, after.time_us - window.end_us) > LONGEST_GAP_US:
-        return None
-    return max(0.0, after.cpu_s - before.cpu_s)
+        return {}
+    found = {"server_cpu_s": max(0.0, after.cpu_s - before.cpu_s), MEMORY: window.memory_bytes}
+    if before.io_bytes is not None and after.io_bytes is not None:
+        found["server_io_bytes"] = max(0, after.io_bytes - before.io_bytes)
+    return found
+
+
+def _total(parts: Sequence[Counters], memory: Callable[[list[float]], float]) -> Counters:
+    """Add up the counters that every part has."""
+    return {
+        name: (memory if name == MEMORY else sum)([part[name] for part in parts])
+        for name in parts[0]
+        if all(name in part for part in parts)
+    }
 
 
 def per_point(
     meter: Path, windows: Mapping[str, Sequence[Sequence[int]]], shift_us: int
-) -> dict[str, dict[str, float]]:
-    """Return the server's CPU time and peak memory for each point that the samples cover.
+) -> dict[str, Counters]:
+    """Return the server's CPU time, peak memory and disk traffic for each point that is covered.
 
     `windows` are in the client's clock, and `shift_us` turns that into the server's.
     """
@@ -78,17 +97,19 @@ def per_point(
         for start, end in pairs
     ]
     _enclose(sorted(spans, key=lambda span: span.start_us), _samples(meter))
-    counters: dict[str, dict[str, float]] = {}
-    uncovered = set()
+    parts: dict[str, list[Counters]] = {}
     for span in spans:
-        seconds = _cpu_seconds(span)
-        if seconds is None:
-            uncovered.add(span.point)
-            continue
-        total = counters.setdefault(span.point, {"server_cpu_s": 0, "server_memory_bytes": 0})
-        total["server_cpu_s"] += seconds
-        total["server_memory_bytes"] = max(total["server_memory_bytes"], span.memory_bytes)
-    return {point: total for point, total in counters.items() if point not in uncovered}
+        parts.setdefault(span.point, []).append(_counters(span))
+    return {point: total for point, found in parts.items() if (total := _total(found, max))}
+
+
+def of_all(servers: Sequence[Mapping[str, Counters]]) -> dict[str, Counters]:
+    """Add up several servers' counters, for the points that all of them cover."""
+    return {
+        point: total
+        for point in servers[0]
+        if (total := _total([server.get(point, {}) for server in servers], sum))
+    }
 
 
 def thin(meter: Path, output: Path) -> None:
@@ -98,5 +119,5 @@ def thin(meter: Path, output: Path) -> None:
     for sample in _samples(meter):
         if sample.time_us // US_PER_S != second:
             second = sample.time_us // US_PER_S
-            lines.append(",".join(map(str, sample)))
+            lines.append(",".join("" if cell is None else str(cell) for cell in sample))
     files.write_text(output, "\n".join(lines) + "\n")
