@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tsbed import catalogue, preflight, storage
+from tsbed import preflight, storage
 from tsbed.action import Action
 from tsbed.errors import TsbedError
 from tsbed.plan import given
@@ -21,7 +21,6 @@ class ActionModule(Action):
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
         """Return what provisioning needs to know."""
         plan = run.request(args["variables"]).plan
-        entries = catalogue.databases().values()
         ports = preflight.default_ports(target["database"] for target in plan.targets)
         if len(args["servers"]) != 1 or len(args["clients"]) != 1:
             raise TsbedError(
@@ -31,9 +30,7 @@ class ActionModule(Action):
         return {
             "targets": plan.targets,
             "most_clients": plan.most_clients,
-            "client_packages": sorted(
-                {name for entry in entries for name in entry.client_packages}
-            ),
+            **plan.client_needs(),
             "ports": {
                 name: given(server, name, count_within(1024, HIGHEST_PORT), port)
                 for name, port in ports.items()
