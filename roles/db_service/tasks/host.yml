@@ -1,20 +1,19 @@
 ---
 - name: Generate the password, once
-  ansible.builtin.copy:
-    content: >-
-      {{ lookup('ansible.builtin.password', '/dev/null', length=32, chars='ascii_letters') }}
-    dest: "{{ testbed_password_file }}"
-    force: false
+  tsbed_password:
+    path: "{{ testbed_password_file }}"
     group: "{{ testbed_user }}"
-    mode: "0440"
-  no_log: true
-
-- name: Read the password
-  ansible.builtin.slurp:
-    src: "{{ testbed_password_file }}"
   register: __db_service_password
   no_log: true
-  when: not ansible_check_mode
+  when: inventory_hostname == testbed_server and not ansible_check_mode
+
+- name: Give the other servers the password
+  tsbed_password:
+    path: "{{ testbed_password_file }}"
+    group: "{{ testbed_user }}"
+    given: "{{ hostvars[testbed_server].__db_service_password.content }}"
+  no_log: true
+  when: inventory_hostname != testbed_server and not ansible_check_mode
 
 - name: Install nftables, to admit only the client
   ansible.builtin.import_role:

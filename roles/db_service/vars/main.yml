@@ -7,15 +7,13 @@ db_service_data_dir: "{{ [storage_mount, db_service_target.name, 'data'] | path_
 db_service_schema: "{{ db_service_target.schema }}"
 db_service_user: tsbed
 db_service_database: tsbed
-db_service_password: "{{ __db_service_password.content | default('') | b64decode | trim }}"
+db_service_password: >-
+  {{ hostvars[testbed_server].__db_service_password.content | default('') | b64decode | trim }}
 db_service_address: "{{ __preflight_listen.address }}"
 db_service_url_host: >-
   {{ '[' ~ db_service_address ~ ']' if ':' in db_service_address else db_service_address }}
-# Who may log in: the client, and the server's own host while it is set up.
-db_service_admitted: >-
-  {{ [db_service_address] if testbed_on_loopback
-     else [db_service_address,
-           testbed_client_address or hostvars[testbed_client].__preflight_path.source] | unique }}
+# Who may log in: the clients, the other servers, and the server's own host while it is set up.
+db_service_admitted: "{{ ([db_service_address] + testbed_admitted) | unique }}"
 # A variant's settings go over the role's, and its null takes one away.
 db_service_settings: >-
   {{ db_service_spec.settings | combine(db_service_target.settings)
