@@ -10,6 +10,7 @@ TEST_STATE := /var/lib/tsbed-test
 
 .PHONY: run preview uninstall setup setup-control setup-test ask-sudo bench lint fuzz
 .PHONY: test test-all test-c test-python test-servers test-molecule test-lab test-raid test-terraform
+.PHONY: test-cluster
 .NOTPARALLEL:
 
 run: ask-sudo setup ## benchmark the four databases
@@ -59,6 +60,9 @@ test-molecule: setup-test ## every role's scenario, or ROLE=name
 
 test-lab: setup-test
 	$(AS_ROOT) $(PYTEST) -s tests/hosts/test_lab.py
+
+test-cluster: setup-test ## two clients and two servers, as separate hosts on this machine
+	$(AS_ROOT) $(PYTEST) -v tests/servers/test_cluster.py
 
 test-raid:
 	@TEST_PACKAGES=qemu-system-x86 scripts/setup test

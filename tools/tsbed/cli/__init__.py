@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from tsbed import __version__
-from tsbed.cli import planning, playbook, reporting, tune
+from tsbed.cli import doctor, importing, init, planning, playbook, reporting, tune
 from tsbed.errors import TsbedError
 
 EXIT_REFUSED = 2
@@ -26,6 +26,9 @@ app.command()(planning.dataset)
 app.command()(tune.tune)
 app.command()(reporting.report)
 app.command()(reporting.compare)
+app.command()(init.init)
+app.command()(doctor.doctor)
+app.command()(importing.import_scits)
 
 
 def _print_version(wanted: bool) -> None:  # noqa: FBT001
@@ -45,6 +48,8 @@ def _options(
 
     \b
     Examples:
+      tsbed doctor
+      tsbed init lab
       tsbed plan scits --scale paper
       tsbed run -e db=clickhouse,postgresql -e scale=smoke
       tsbed report results/*

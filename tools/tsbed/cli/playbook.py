@@ -1,17 +1,32 @@
 """`tsbed run` and `tsbed rerun`: the playbook, from any folder."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tsbed import paths
+from tsbed import paths, requirements
+from tsbed.errors import TsbedError
 from tsbed.rerun import extra_vars
+
+# Options that name other hosts, another way to become root, or nothing to be done as root.
+_OWN_ARRANGEMENT = re.compile(r"-[vbDk]*[iK]|--(inv|list|syntax|version)|.*become|-h$")
+
+
+def _refuse_without_root(arguments: list[str]) -> None:
+    """Stop a run on this machine that cannot get root. Other hosts are the playbook's to ask."""
+    arranged = any(map(_OWN_ARRANGEMENT.match, arguments)) or any(
+        name.startswith(("ANSIBLE_INVENTORY", "ANSIBLE_BECOME")) for name in os.environ
+    )
+    if not arranged and not (root := requirements.root()).met:
+        raise TsbedError(root.remedy)
 
 
 def _become_playbook(arguments: list[str]) -> None:
+    _refuse_without_root(arguments)
     program = [sys.executable, "-m", "ansible.cli.playbook", str(paths.TREE / "site.yml")]
     # Nothing is written beside the playbooks, which may lie in site-packages.
     ours = {"ANSIBLE_CONFIG": str(paths.TREE / "ansible.cfg"), "PYTHONDONTWRITEBYTECODE": "1"}
@@ -22,7 +37,9 @@ def run(context: typer.Context) -> None:
     """Run `ansible-playbook site.yml` with these arguments.
 
     \b
-    Example: tsbed run -e db=clickhouse -e scale=smoke
+    Examples:
+      tsbed run -e db=clickhouse -e scale=smoke
+      tsbed run -i lab/hosts.yml -e workload=lab/workload.yml -K
     """
     _become_playbook(context.args)
 

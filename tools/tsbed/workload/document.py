@@ -105,8 +105,8 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
-def read_document(path: Path) -> Section:
-    """Read a file whose top level is a mapping."""
+def read_text(path: Path) -> str:
+    """Read a small file that a person wrote, in whichever encoding their editor chose."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -114,7 +114,12 @@ def read_document(path: Path) -> Section:
         raise TsbedError(f"{path}: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
         raise TsbedError(f"{path}: larger than {MAX_BYTES:,} bytes. Is it really a workload?")
-    text = _decode(data).replace("\N{NO-BREAK SPACE}", " ")
+    return _decode(data).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def read_document(path: Path) -> Section:
+    """Read a file whose top level is a mapping."""
+    text = read_text(path)
     try:
         root = yaml.compose(text, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:

@@ -23,7 +23,7 @@ fuzz-%: $(BUILD)/fuzz/libfuzzer_%
 	@mkdir -p $(BUILD)/corpus/$*
 	@echo "Fuzzing $* for $(FUZZ_SECONDS) s"
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=10 -verbosity=0 \
-		-print_final_stats=1 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* fuzz/seeds/$*
+		-print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* fuzz/seeds/$*
 
 $(BUILD)/fuzz/replay_%: $(BUILD)/fuzz/replay.o $(PARTS)
 	$(CC) $(FLAGS) $(LDFLAGS) $(WRAP) -o $@ $^ $(LIBRARIES)

@@ -1,0 +1,1 @@
+"""Other tools' workload files, turned into ours."""
