@@ -4,7 +4,8 @@ export ANSIBLE_CONFIG := $(CURDIR)/ansible.cfg
 BIN := .venv/bin
 AS_ROOT := scripts/as-root
 PYTEST := $(BIN)/python -m pytest -p no:cacheprovider
-CHOICES = $(if $(DB),db='$(DB)') $(if $(SCALE),scale='$(SCALE)') $(if $(WORKLOAD),workload='$(WORKLOAD)')
+# From the environment, so that the shell takes them as text.
+CHOICES = $(if $(DB),db='$$DB') $(if $(SCALE),scale='$$SCALE') $(if $(WORKLOAD),workload='$$WORKLOAD')
 PLAYBOOK = $(BIN)/ansible-playbook $(if $(strip $(CHOICES)),-e "$(strip $(CHOICES))") $(ARGS)
 TEST_STATE := /var/lib/tsbed-test
 

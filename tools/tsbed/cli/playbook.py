@@ -1,5 +1,7 @@
 """`tsbed run` and `tsbed rerun`: the playbook, from any folder."""
 
+import itertools
+import json
 import os
 import re
 import sys
@@ -16,6 +18,14 @@ from tsbed.rerun import extra_vars
 _OWN_ARRANGEMENT = re.compile(r"-[vbDk]*[iK]|--(inv|list|syntax|version)|.*become|-h$")
 
 
+def _kept_whole(variables: str) -> str:
+    """Return one `name=value` so that Ansible does not cut it at a space or trip on a quote."""
+    match = re.fullmatch(r"(\w+)=([^'\"].*)", variables.strip())
+    if match and re.search(r"[\s'\"]", match[2]) and not re.search(r"\s\w+=", match[2]):
+        return json.dumps({match[1]: match[2]})
+    return variables
+
+
 def _refuse_without_root(arguments: list[str]) -> None:
     """Stop a run on this machine that cannot get root. Other hosts are the playbook's to ask."""
     arranged = any(map(_OWN_ARRANGEMENT.match, arguments)) or any(
@@ -27,6 +37,10 @@ def _refuse_without_root(arguments: list[str]) -> None:
 
 def _become_playbook(arguments: list[str]) -> None:
     _refuse_without_root(arguments)
+    arguments = [
+        _kept_whole(argument) if before in {"-e", "--extra-vars"} else argument
+        for before, argument in itertools.pairwise(["", *arguments])
+    ]
     program = [sys.executable, "-m", "ansible.cli.playbook", str(paths.TREE / "site.yml")]
     # Nothing is written beside the playbooks, which may lie in site-packages.
     ours = {"ANSIBLE_CONFIG": str(paths.TREE / "ansible.cfg"), "PYTHONDONTWRITEBYTECODE": "1"}
