@@ -31,8 +31,17 @@
       - --variant=apt
       - --format=directory
       - --keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+  register: __debian_root_download
   changed_when: true
+  failed_when: __debian_root_download.rc != 0 and 'NO_PUBKEY' not in __debian_root_download.stderr
   tags: [slow]
+
+- name: Refuse a keyring that is too old
+  ansible.builtin.fail:
+    msg: >-
+      This host's Debian keyring is too old for {{ debian_root_suite }}. Install the package
+      debian-archive-keyring of Debian 12 or later with dpkg -i, or use -e source=packages.
+  when: __debian_root_download.rc != 0
 
 - name: Keep the root's packages from starting services
   ansible.builtin.copy:
