@@ -20,7 +20,7 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "state_dir": {"type": "path", "required": True},
     "storage_mount": {"type": "path", "required": True},
 }
-IN_HOME = ["venv", "roots", "launchers", "tsbench", "glances.conf", "meter.py"]
+IN_HOME = ["venv", "roots", "launchers", "conda", "iotdb", "tsbench", "glances.conf", "meter.py"]
 IN_STATE = ["targets", "runs", "processes", "downloads", "packages", "kernel.json"]
 IN_STATE += ["password", "client.json", "server.pid"]
 
