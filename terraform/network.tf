@@ -45,6 +45,15 @@ resource "aws_vpc_security_group_ingress_rule" "database" {
   to_port                      = each.value
 }
 
+resource "aws_vpc_security_group_ingress_rule" "datagrams" {
+  for_each                     = { for port in var.database_udp_ports : port => port }
+  security_group_id            = aws_security_group.host["m1"].id
+  referenced_security_group_id = aws_security_group.host["m2"].id
+  ip_protocol                  = "udp"
+  from_port                    = each.value
+  to_port                      = each.value
+}
+
 resource "aws_vpc_security_group_egress_rule" "downloads" {
   for_each          = local.hosts
   security_group_id = aws_security_group.host[each.key].id

@@ -63,8 +63,17 @@ variable "data_volume_type" {
   default     = "gp3"
 }
 
-variable "database_ports" {
-  description = "The ports that M2 may reach on M1: the roles' defaults."
+variable "database_udp_ports" {
+  description = "The UDP ports that M2 may reach on M1: that of influxdb@udp."
   type        = set(number)
-  default     = [15432, 15433, 18086, 18088, 18123, 19000]
+  default     = [18086]
+}
+
+variable "database_ports" {
+  description = "The TCP ports that M2 may reach on M1: the roles' defaults."
+  type        = set(number)
+  default = [
+    13306, 15432, 15433, 16667, 17017, 18086, 18088, 18123, 19000, 19092,
+    20710, 20720, 20730, 20740, 20750, 20760,
+  ]
 }
