@@ -53,7 +53,7 @@ influxdb:
     version: "2.7"
     refused: {"3": InfluxDB 3 is not supported yet. Ask for a version 1 or 2.}
   driver: influxdb
-  client_packages: [libcurl4-openssl-dev, libyajl-dev]
+  client_packages: [libcurl4-openssl-dev, libmpack-dev, libyajl-dev]
   bytes_per_row: 16
   rows_per_s: 250000
   variants:

@@ -39,7 +39,6 @@ def _generator() -> Path:
     return program
 
 
-def command(dataset: Mapping[str, int]) -> list[str]:
-    """Return the command that prints a point file's `dataset` as CSV."""
-    keys = ("seed", "sensors", "ticks", "start_us", "interval_us")
-    return [str(_generator()), *(str(dataset[key]) for key in keys)]
+def command(dataset: Mapping[str, object]) -> list[str]:
+    """Return the command that prints a point file's `dataset` as CSV. A `file` needs its path."""
+    return [str(_generator()), *(f"{key}={value}" for key, value in dataset.items())]

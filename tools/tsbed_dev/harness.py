@@ -15,6 +15,7 @@ from ansible.module_utils.tsbed_host.service import Service
 
 from tsbed import paths
 from tsbed.results import files
+from tsbed.results.point import PASSING
 from tsbed.schedule import POINT_FORMAT
 
 # The software under testbed_home is shared; data that a user kept is not touched.
@@ -119,7 +120,7 @@ class Tsbench:
         done = run(self.command(point), **environment)
         if (self.folder / "result.json").exists() and "Sanitizer" not in done.stdout:
             result = self.result()
-            if done.returncode == (result["status"] not in {"verified", "unchecked"}):
+            if done.returncode == (result["status"] not in PASSING):
                 return result
         raise RuntimeError(f"tsbench ended with status {done.returncode}:\n{done.stdout}")
 

@@ -31,7 +31,8 @@ all: $(BUILD)/$(PROGRAM)
 $(BUILD)/$(PROGRAM): $(BUILD)/src/main/tsbench.o $(OBJECTS)
 	$(CC) $(FLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-$(BUILD)/tsrows: src/main/tsrows.c src/source.c src/batch.c src/memory.c $(wildcard src/*.h)
+$(BUILD)/tsrows: $(wildcard src/*.h) \
+    $(patsubst %,src/%.c,main/tsrows source waveform recording decimal batch memory error)
 	@mkdir -p $(@D)
 	$(CC) $(FLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^)
 

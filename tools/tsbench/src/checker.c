@@ -81,8 +81,14 @@ static void collect(const struct source *source, struct cells *cells)
     const struct query *query = cells->query;
     for (size_t i = 0; i < query->sensor_count; i++) {
         cells->sensor = query->sensors[i];
-        source_series(source, cells->sensor, query->from_us + query->exclusive,
-                      query->to_us - query->exclusive, add_reading, cells);
+        int64_t time_us;
+        double value;
+        if (!query_is_latest(query)) {
+            source_series(source, cells->sensor, query->from_us + query->exclusive,
+                          query->to_us - query->exclusive, add_reading, cells);
+        } else if (source_last(source, cells->sensor, query->to_us, &time_us, &value)) {
+            add_reading(cells, time_us, value);
+        }
     }
     if (cells->count > 1) {
         qsort_r(cells->items, cells->count, sizeof *cells->items, compare_cells, cells);
@@ -193,4 +199,26 @@ bool checker_accepts(const struct source *source, const struct query *query,
         return FAIL(problem, "%zu rows, expected %zu", answer->count, rows);
     }
     return same;
+}
+
+bool checker_matches(const struct query *query, const struct answer *expected,
+                     const struct answer *answer, struct error *problem)
+{
+    for (size_t i = 0; i < expected->count && i < answer->count; i++) {
+        const struct expected_row row = {.row = expected->rows[i]};
+        if (!same_row(query, i, &row, &answer->rows[i], problem)) {
+            return false;
+        }
+    }
+    return answer->count == expected->count ||
+           FAIL(problem, "%zu rows, expected %zu", answer->count, expected->count);
+}
+
+bool checker_accepts_newer(const struct source *source, const struct query *query,
+                           const struct answer *answer)
+{
+    const struct answer_row *row = answer->rows;
+    return query_is_latest(query) && answer->count == 1 && row->time_us > query->to_us &&
+           row->sensor == query->sensors[0] &&
+           source_holds(source, row->time_us, row->sensor, row->values[0]);
 }

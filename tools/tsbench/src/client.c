@@ -1,5 +1,7 @@
 #include "client.h"
 
+#include "custom.h"
+
 #include <sys/prctl.h>
 
 /* How soon a waiting client notices new rows, or that the point has ended. */
@@ -28,7 +30,7 @@ static bool stopped(const struct client *client)
 
 double client_period(const struct group *group)
 {
-    return (double)(group->writes ? group->batch_size : 1) / group->rate;
+    return (double)(group->writes ? group->delivery.batch_size : 1) / group->rate;
 }
 
 void client_init(struct client *client, struct crew *crew, const struct group *group, int64_t index)
@@ -44,7 +46,8 @@ void client_init(struct client *client, struct crew *crew, const struct group *g
 void client_free(struct client *client)
 {
     connection_close(client->connection);
-    batch_free(&client->batch);
+    parcel_free(&client->parcel);
+    json_decref(client->texts);
     buffer_free(&client->encoded);
     draw_free(&client->draw);
     answer_free(&client->answer);
@@ -53,14 +56,14 @@ void client_free(struct client *client)
 /* Whole ticks with every row acknowledged: those below the slowest writer's next batch. */
 static int64_t ticks_acknowledged(const struct crew *crew, const struct group *writers)
 {
-    int64_t rows = writers->rows;
+    int64_t batches = end_of(writers);
     for (size_t i = 0; i < crew->client_count; i++) {
         const struct client *other = &crew->clients[i];
         if (other->group == writers) {
-            rows = least(rows, atomic_load(&other->next_operation) * writers->batch_size);
+            batches = least(batches, atomic_load(&other->next_operation));
         }
     }
-    return rows / crew->point->source.sensors;
+    return delivery_ticks(&writers->delivery, &crew->point->source, batches);
 }
 
 /*
@@ -76,7 +79,7 @@ static int64_t await_ticks(const struct client *client, int64_t operation)
     if (!writers) {
         return source->ticks;
     }
-    const int64_t all = writers->rows / source->sensors;
+    const int64_t all = source_whole_ticks(source, writers->delivery.rows);
     int64_t wanted = least(all, draw_ticks_needed(&group->mix, source));
     if (group->rate <= 0) {
         wanted += (int64_t)((double)(all - wanted) * (double)operation / (double)end_of(group));
@@ -98,7 +101,8 @@ static bool begin(struct client *client, struct operation *operation)
     nanos now = clock_now();
     operation->due = now;
     if (group->rate > 0 && client->origin) {
-        const double slot = (double)(operation->index - first_timed(group) + 1);
+        const int64_t first = operation->warmup ? group->first_operation : first_timed(group);
+        const double slot = (double)(operation->index - first + 1);
         operation->due =
             client->origin + (nanos)(slot * client_period(group) * (double)NANOS_PER_S);
         for (; now < operation->due && !stopped(client); now = clock_now()) {
@@ -116,37 +120,60 @@ static bool write_batch(struct client *client, struct operation *operation)
 {
     const struct point *point = client->crew->point;
     const struct driver *driver = point->target.driver;
-    const int64_t first_row = operation->index * client->group->batch_size;
+    const struct batch *batch = &client->parcel.batch;
+    delivery_fill(&client->group->delivery, &point->source, operation->index, &client->parcel);
     operation->name = "ingest";
-    operation->rows = least(client->group->batch_size, client->group->rows - first_row);
-    source_fill(&point->source, first_row, (size_t)operation->rows, &client->batch);
+    operation->rows = (int64_t)batch->rows;
+    if (!batch->rows) {
+        return true;
+    }
     client->encoded.size = 0;
-    driver->encode(&point->target, &client->batch, &client->encoded);
+    driver->encode(&point->target, batch, &client->encoded);
 
     if (!begin(client, operation)) {
         return false;
     }
     operation->ok =
-        point->dry_run || driver->send(client->connection, &client->encoded, client->batch.rows);
+        point->dry_run || driver->send(client->connection, &client->encoded, batch->rows);
     operation->answered = clock_now();
     progress_add(client->crew->progress, operation->rows);
     return true;
 }
 
+static bool put_question(struct client *client)
+{
+    struct connection *connection = client->connection;
+    const struct driver *driver = connection->target->driver;
+    const struct draw *draw = &client->draw;
+    if (draw->entry->statement) {
+        return driver->exec(connection, client->encoded.data, client->texts);
+    }
+    if (draw->entry->cycle) {
+        return cycle_ask(connection, draw->entry->search, &draw->query, &client->answer);
+    }
+    return driver->query(connection, &draw->query, &client->answer);
+}
+
 static bool ask(struct client *client, struct operation *operation, int64_t ticks)
 {
     const struct point *point = client->crew->point;
-    draw_query(&client->group->mix, &point->source, operation->index, ticks, &client->draw);
+    struct draw *draw = &client->draw;
+    draw_query(&client->group->mix, &point->source, operation->index, ticks, draw);
+    operation->name = draw->entry->name;
     client->answer.count = 0;
-    operation->name = client->draw.entry->name;
+    json_decref(client->texts);
+    client->texts = draw->entry->statement ? json_array() : NULL;
+    if (draw->entry->statement) {
+        custom_render(draw->entry->statement, json_object_get(point->statements, "spelling"),
+                      &draw->query, &client->encoded);
+    }
 
     if (!begin(client, operation)) {
         return false;
     }
-    operation->ok =
-        point->target.driver->query(client->connection, &client->draw.query, &client->answer);
+    operation->ok = put_question(client);
     operation->answered = clock_now();
-    operation->rows = (int64_t)client->answer.count;
+    operation->rows = (int64_t)(client->answer.count + json_array_size(client->texts));
     return true;
 }
 
@@ -159,7 +186,9 @@ static bool read_answer(struct client *client, struct operation *operation)
         return false;
     }
     if (operation->ok) {
-        journal_add(&crew->journal, entry, &client->connection->statement, &client->answer);
+        journal_add(&crew->journal, entry,
+                    client->texts ? &client->encoded : &client->connection->statement,
+                    &client->answer, client->texts);
     }
     progress_add(crew->progress, point_writers(crew->point) ? 0 : 1);
     return true;
@@ -168,7 +197,7 @@ static bool read_answer(struct client *client, struct operation *operation)
 static void give_up(struct client *client)
 {
     if (client->connection) {
-        error_set(&client->error, "%s", client->connection->error.text);
+        client->error = client->connection->error;
     }
     atomic_store(&client->crew->stop, true);
 }
@@ -182,14 +211,19 @@ static void run_until(struct client *client, int64_t end)
         if (!(group->writes ? write_batch : read_answer)(client, &operation)) {
             return;
         }
-        oplog_add(&client->crew->oplog, &operation);
-        if (!operation.ok) {
+        const bool sent = operation.sent != 0; /* not so an empty batch */
+        if (sent && (operation.ok || !client->connection->error.unsupported)) {
+            oplog_add(&client->crew->oplog, &operation);
+        }
+        if (sent && !operation.ok) {
             give_up(client);
             return;
         }
-        client->succeeded++;
-        client->last_reply = operation.answered;
-        client->last_latency = operation.answered - operation.due;
+        if (sent) {
+            client->succeeded++;
+            client->last_reply = operation.answered;
+            client->last_latency = operation.answered - operation.due;
+        }
         atomic_store(&client->next_operation, index + group->clients);
     }
 }
@@ -222,13 +256,14 @@ static void prepare(struct client *client)
     }
     if (group->writes) {
         /* Touch the buffers now: the first batch should not pay for their pages. */
-        const size_t rows = (size_t)least(group->batch_size, group->rows);
-        client->batch = batch_new(rows);
-        source_fill(&point->source, 0, rows, &client->batch);
-        point->target.driver->encode(&point->target, &client->batch, &client->encoded);
+        delivery_fill(&group->delivery, &point->source, 0, &client->parcel);
+        if (client->parcel.batch.rows) {
+            point->target.driver->encode(&point->target, &client->parcel.batch, &client->encoded);
+        }
     } else if (group->warm) {
         rehearse(client);
     }
+    client->origin = clock_now();
     run_until(client, least(group->warmup, end_of(group)));
 }
 

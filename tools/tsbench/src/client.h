@@ -32,10 +32,11 @@ struct client {
     struct connection *connection;
     _Atomic(int64_t) next_operation; /* all of this client's earlier ones were acknowledged */
 
-    struct batch batch;
+    struct parcel parcel;
     struct buffer encoded;
     struct draw draw;
     struct answer answer;
+    json_t *texts; /* in place of `answer`, for a user's own statement */
 
     struct error error;
     int64_t succeeded; /* operations, warm-up included */

@@ -1,4 +1,4 @@
-/* Unsigned integers as text, for the paths where printf would cost more than the database. */
+/* Numbers as text, for the paths where printf would cost more than the database. */
 #ifndef TSBENCH_DECIMAL_H
 #define TSBENCH_DECIMAL_H
 
@@ -52,6 +52,19 @@ static inline char *decimal_put(char *out, uint64_t n)
         out = decimal_put_padded(out, high % DECIMAL_EIGHT_DIGITS);
     }
     return decimal_put_padded(out, n % DECIMAL_EIGHT_DIGITS);
+}
+
+enum { DECIMAL_REAL_ROOM = 48 };
+
+char *decimal_put_fraction(char *out, double value);
+
+/* A finite number in few digits that read back as the same. */
+static inline char *decimal_put_real(char *out, double value)
+{
+    if (value >= 0 && value < 0x1p53 && value == (double)(int64_t)value) {
+        return decimal_put(out, (uint64_t)(int64_t)value);
+    }
+    return decimal_put_fraction(out, value);
 }
 
 #endif

@@ -13,6 +13,8 @@
 struct digest {
     uint64_t rows;
     uint64_t sum;
+    const struct source *origin; /* if set, rows that it lacks are counted as `strangers` */
+    uint64_t strangers;
 };
 
 /* The salt makes this a function that some servers have built in (see a role's `digest`). */
@@ -26,6 +28,7 @@ static inline void digest_add(struct digest *digest, int64_t time_us, int64_t se
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     digest->rows++;
+    digest->strangers += digest->origin && !source_holds(digest->origin, time_us, sensor, value);
     digest->sum += digest_mix(digest_mix(digest_mix((uint64_t)time_us) ^ (uint64_t)sensor) ^ bits);
 }
 

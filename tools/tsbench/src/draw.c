@@ -19,20 +19,60 @@ static int64_t below(struct stream *stream, int64_t bound)
 
 static int64_t window_ticks(const struct mix_entry *entry, const struct source *source)
 {
-    return (entry->window_us + source->interval_us - 1) / source->interval_us + 1;
+    return source_ticks_before(source, source_time(source, 0) + entry->window_us) + 1;
 }
 
-static const struct mix_entry *pick_entry(const struct mix *mix, struct stream *stream)
+static bool coprime(int64_t a, int64_t b)
+{
+    while (b) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a == 1;
+}
+
+/* A stride near the golden section spreads each entry over a round; each round starts anywhere. */
+static const struct mix_entry *pick_entry(const struct mix *mix, int64_t operation)
 {
     int64_t total = mix->entries[0].weight;
     for (size_t i = 1; i < mix->entry_count; i++) {
         total += mix->entries[i].weight;
     }
+    int64_t stride = total * 618 / 1000;
+    while (!coprime(stride, total)) {
+        stride++;
+    }
+    struct stream rounds = {.key = ~mix->key, .counter = (uint64_t)(operation / total)};
+    int64_t pick = (operation % total * stride + below(&rounds, total)) % total;
     const struct mix_entry *entry = mix->entries;
-    for (int64_t pick = below(stream, total); pick >= entry->weight; entry++) {
+    for (; pick >= entry->weight; entry++) {
         pick -= entry->weight;
     }
     return entry;
+}
+
+static void pick_window(struct stream *stream, const struct mix_entry *entry,
+                        const struct source *source, int64_t ticks, struct query *query)
+{
+    const int64_t newest_us = source_time(source, ticks > 0 ? ticks - 1 : 0);
+    const int64_t latest_start_us = newest_us - entry->window_us;
+    const int64_t end = source_ticks_before(source, latest_start_us + 1);
+    int64_t first =
+        entry->recent_us ? source_ticks_before(source, latest_start_us - entry->recent_us) : 0;
+    first = first < end || !end ? first : end - 1;
+
+    query->from_us = source_time(source, first + below(stream, end ? end - first : 1));
+    query->to_us = query->from_us + entry->window_us;
+    if (entry->aligned) {
+        query->from_us -= query->from_us % query->bucket_us;
+        query->to_us = query->from_us + entry->window_us - 1;
+    } else if (query->unbounded) {
+        query->from_us = source_time(source, 0);
+        query->to_us = newest_us;
+        /* Rows that are still on their way would make any other answer a matter of chance. */
+        query->unbounded = ticks == source->ticks || query_is_latest(query);
+    }
 }
 
 /* Floyd's sampling, kept in ascending order: every subset is equally likely. */
@@ -67,14 +107,11 @@ int64_t draw_ticks_needed(const struct mix *mix, const struct source *source)
 void draw_query(const struct mix *mix, const struct source *source, int64_t operation,
                 int64_t ticks, struct draw *out)
 {
-    struct stream stream = {.key = hash_at(mix->key, (uint64_t)operation)};
-    out->entry = pick_entry(mix, &stream);
+    /* Stored runs drew their parameters from the stream's second number on. */
+    struct stream stream = {.key = hash_at(mix->key, (uint64_t)operation), .counter = 1};
+    out->entry = pick_entry(mix, operation);
     out->query = out->entry->shape;
-
-    const int64_t spare = ticks - window_ticks(out->entry, source);
-    const int64_t first_tick = below(&stream, spare > 0 ? spare + 1 : 1);
-    out->query.from_us = source->start_us + first_tick * source->interval_us;
-    out->query.to_us = out->query.from_us + out->entry->window_us;
+    pick_window(&stream, out->entry, source, ticks, &out->query);
 
     if (!out->query.sensors) {
         const size_t count = out->query.sensor_count;

@@ -2,15 +2,21 @@
 #ifndef TSBENCH_DRAW_H
 #define TSBENCH_DRAW_H
 
-#include "query.h"
-#include "source.h"
+#include "cycle.h"
 
 struct mix_entry {
     const char *name;
     const char *type;
     int64_t weight;
     int64_t window_us;
+    int64_t recent_us;  /* if set, the window ends within so much of the newest reading */
+    bool aligned;       /* the window is whole buckets */
     struct query shape; /* without a window; with `sensors` NULL, `sensor_count` are drawn */
+
+    bool cycle; /* a search in the window (cycle.h), not one query */
+    enum cycle_search search;
+    const char *statement; /* the user's own text, to run in place of the query */
+    bool unchecked;        /* that text is not meant to give the query's answer */
 };
 
 struct mix {
@@ -29,7 +35,11 @@ struct draw {
 /* How many ticks must be there for every window of the mix to fit. */
 int64_t draw_ticks_needed(const struct mix *mix, const struct source *source);
 
-/* The window starts on a tick and lies within the first `ticks`. `out` is reused between calls. */
+/*
+ * The window starts on a tick, unless it is aligned, and lies within the first `ticks`. Every
+ * round of as many operations as the weights add up to has each entry as often as its weight.
+ * `out` is reused between calls.
+ */
 void draw_query(const struct mix *mix, const struct source *source, int64_t operation,
                 int64_t ticks, struct draw *out);
 

@@ -20,6 +20,7 @@ struct target {
     char *password;
     const json_t *options;  /* the driver's own, from the database's role; may be NULL */
     int64_t device_sensors; /* sensor s is on device s / this; 0 if the dataset has no devices */
+    bool lossy;             /* `send` may use a transport that acknowledges nothing */
 };
 
 struct traffic {

@@ -1,20 +1,22 @@
 #include "journal.h"
 
 #include "checker.h"
+#include "custom.h"
 #include "output.h"
+#include "transcript.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const char SCRATCH_NAME[] = "answers.scratch";
 static const char NAME[] = "answers.jsonl";
-enum { MOST_ROWS_KEPT = 1000 };
 
 struct record {
     struct journal_entry entry;
     size_t statement_size;
+    size_t texts_size;
     size_t rows;
 };
 
@@ -33,97 +35,76 @@ void journal_close(struct journal *journal)
 }
 
 void journal_add(struct journal *journal, struct journal_entry entry,
-                 const struct buffer *statement, const struct answer *answer)
+                 const struct buffer *statement, const struct answer *answer, const json_t *texts)
 {
-    const struct record record = {entry, statement->size, answer->count};
+    char *json = texts ? json_dumps(texts, JSON_COMPACT) : NULL;
+    const struct record record = {entry, statement->size, json ? strlen(json) : 0, answer->count};
     flockfile(journal->scratch);
     fwrite(&record, sizeof record, 1, journal->scratch);
-    fwrite(statement->data, 1, statement->size, journal->scratch);
+    fwrite(statement->size ? statement->data : "", 1, statement->size, journal->scratch);
+    fputs(json ? json : "", journal->scratch);
     if (answer->count) {
         fwrite(answer->rows, sizeof *answer->rows, answer->count, journal->scratch);
     }
     funlockfile(journal->scratch);
+    free(json);
 }
 
-static void put_text(FILE *out, const char *key, const char *text, size_t size)
+static bool is_right(const struct point *point, struct exchange *exchange)
 {
-    json_t *string = json_stringn(text, size);
-    fprintf(out, ",\"%s\":", key);
-    json_dumpf(string ? string : json_null(), out, JSON_ENCODE_ANY);
-    json_decref(string);
+    const struct query *query = &exchange->draw.query;
+    if (exchange->draw.entry->cycle) {
+        struct answer expected = {0};
+        cycle_expect(&point->source, query, &expected);
+        /* An empty answer would agree with a database that has lost the window. */
+        const bool right =
+            (expected.count || FAIL(&exchange->problem, "the window holds no whole cycle")) &&
+            checker_matches(query, &expected, &exchange->answer, &exchange->problem);
+        answer_free(&expected);
+        return right;
+    }
+    if (exchange->draw.entry->statement &&
+        !custom_answer(exchange->texts, query, &exchange->answer, &exchange->problem)) {
+        return false;
+    }
+    return (point_writers(point) &&
+            checker_accepts_newer(&point->source, query, &exchange->answer)) ||
+           checker_accepts(&point->source, query, &exchange->answer, &exchange->problem);
 }
 
-static void put_query(FILE *out, const struct draw *draw, int64_t operation)
+static void judge(const struct point *point, struct exchange *exchange, struct verdict *verdict)
 {
-    const struct query *query = &draw->query;
-    fprintf(out, "{\"operation\":\"%s\",\"index\":%" PRId64 ",\"type\":\"%s\"", draw->entry->name,
-            operation, draw->entry->type);
-    if (query->function_count == 1) {
-        fprintf(out, ",\"function\":\"%s\"", query_function_names[query->functions[0]]);
-    } else {
-        fputs(",\"function\":null", out);
-    }
-    fprintf(out, ",\"from_us\":%" PRId64 ",\"to_us\":%" PRId64 ",\"sensors\":[", query->from_us,
-            query->to_us);
-    for (size_t i = 0; i < query->sensor_count; i++) {
-        fprintf(out, "%s%" PRId64, i ? "," : "", query->sensors[i]);
-    }
-    fputs("]", out);
-    if (query->bucket_us) {
-        fprintf(out, ",\"bucket_us\":%" PRId64, query->bucket_us);
-    }
-    const struct range *bounds = query->outside.set ? &query->outside : &query->filter;
-    if (bounds->set) {
-        fprintf(out, ",\"min\":%.17g,\"max\":%.17g", bounds->min, bounds->max);
-    }
-}
-
-static void put_row(FILE *out, const struct query *query, const struct answer_row *row)
-{
-    fputs("[", out);
-    if (query_has_time(query)) {
-        fprintf(out, "%" PRId64 ",", row->time_us);
-    }
-    if (query->per_sensor) {
-        fprintf(out, "%" PRId64 ",", row->sensor);
-    }
-    for (size_t i = 0; i < query_value_count(query); i++) {
-        fputs(i ? "," : "", out);
-        if (isfinite(row->values[i])) {
-            fprintf(out, "%.17g", row->values[i]);
-        } else {
-            fputs("null", out);
-        }
-    }
-    fputs("]", out);
-}
-
-static void put_answer(FILE *out, const struct query *query, const struct answer *answer)
-{
-    fprintf(out, ",\"row_count\":%zu", answer->count);
-    if (answer->count <= MOST_ROWS_KEPT) {
-        fputs(",\"rows\":[", out);
-        for (size_t i = 0; i < answer->count; i++) {
-            fputs(i ? "," : "", out);
-            put_row(out, query, &answer->rows[i]);
-        }
-        fputs("]", out);
-    }
-}
-
-static void judge(FILE *out, const struct source *source, const struct draw *draw,
-                  int64_t operation, const struct answer *answer, struct verdict *verdict)
-{
-    struct error problem = {0};
-    const bool right = checker_accepts(source, &draw->query, answer, &problem);
     verdict->checked++;
-    fprintf(out, ",\"status\":\"%s\"", right ? "verified" : "wrong");
-    if (!right) {
+    exchange->problem = (struct error){0};
+    exchange->status = STATUS_VERIFIED;
+    if (exchange->draw.entry->unchecked) {
+        exchange->status = STATUS_UNCHECKED;
+        verdict->unchecked++;
+    } else if (!is_right(point, exchange)) {
+        exchange->status = STATUS_WRONG;
         verdict->wrong++;
-        error_set(&verdict->problem, "%s query %" PRId64 ": %s", draw->entry->name, operation + 1,
-                  problem.text);
-        put_text(out, "problem", problem.text, strlen(problem.text));
+        error_set(&verdict->problem, "%s query %" PRId64 ": %s", exchange->draw.entry->name,
+                  exchange->operation + 1, exchange->problem.text);
     }
+}
+
+static bool read_exchange(FILE *in, const struct record *record, struct exchange *out)
+{
+    const size_t size = record->statement_size + record->texts_size;
+    out->statement.size = out->answer.count = 0;
+    char *text = buffer_reserve(&out->statement, size);
+    struct answer_row *rows = answer_extend(&out->answer, record->rows);
+    if (fread(text, 1, size, in) != size ||
+        fread(rows, sizeof *rows, record->rows, in) != record->rows) {
+        return false;
+    }
+    out->operation = record->entry.operation;
+    out->statement.size = record->statement_size;
+    json_decref(out->texts);
+    out->texts = record->texts_size
+                     ? json_loadb(text + record->statement_size, record->texts_size, 0, NULL)
+                     : NULL;
+    return out->texts || !record->texts_size;
 }
 
 bool journal_check(struct journal *journal, const struct point *point, struct progress *progress,
@@ -134,32 +115,23 @@ bool journal_check(struct journal *journal, const struct point *point, struct pr
         return FAIL(error, "cannot keep the answers: is the client's disk full?");
     }
     FILE *out = output_open(NAME, error);
-    struct buffer statement = {0};
-    struct answer answer = {0};
-    struct draw draw = {0};
+    struct exchange exchange = {0};
     bool whole = out != NULL;
     for (struct record record; whole && fread(&record, sizeof record, 1, in) == 1;) {
-        char *text = buffer_reserve(&statement, record.statement_size);
-        answer.count = 0;
-        struct answer_row *rows = answer_extend(&answer, record.rows);
-        whole = (fread(text, 1, record.statement_size, in) == record.statement_size &&
-                 fread(rows, sizeof *rows, record.rows, in) == record.rows) ||
-                FAIL(error, "cannot read the answers back");
+        whole = read_exchange(in, &record, &exchange);
         if (whole) {
             const struct journal_entry *entry = &record.entry;
             draw_query(&point->groups[entry->group].mix, &point->source, entry->operation,
-                       entry->ticks, &draw);
-            put_query(out, &draw, entry->operation);
-            judge(out, &point->source, &draw, entry->operation, &answer, &verdicts[entry->group]);
-            put_text(out, "statement", text, record.statement_size);
-            put_answer(out, &draw.query, &answer);
-            fputs("}\n", out);
+                       entry->ticks, &exchange.draw);
+            judge(point, &exchange, &verdicts[entry->group]);
+            transcript_add(out, &exchange);
             progress_add(progress, 1);
         }
     }
-    draw_free(&draw);
-    answer_free(&answer);
-    buffer_free(&statement);
-    whole = whole && (!ferror(in) || FAIL(error, "cannot read the answers back"));
+    draw_free(&exchange.draw);
+    answer_free(&exchange.answer);
+    buffer_free(&exchange.statement);
+    json_decref(exchange.texts);
+    whole = (whole && !ferror(in)) || FAIL(error, "cannot read the answers back");
     return output_close(out, NAME, error) && whole;
 }

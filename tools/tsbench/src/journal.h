@@ -24,14 +24,15 @@ struct journal_entry {
 struct verdict {
     int64_t checked;
     int64_t wrong;
+    int64_t unchecked;    /* counted in `checked` too */
     struct error problem; /* the first */
 };
 
 bool journal_open(struct journal *journal, struct error *error);
 
-/* Safe to call from any thread. */
+/* Safe to call from any thread. `texts` are the rows of a user's own statement, or NULL. */
 void journal_add(struct journal *journal, struct journal_entry entry,
-                 const struct buffer *statement, const struct answer *answer);
+                 const struct buffer *statement, const struct answer *answer, const json_t *texts);
 
 /* Fills in a verdict for each of the point's groups. False if the check could not finish. */
 bool journal_check(struct journal *journal, const struct point *point, struct progress *progress,

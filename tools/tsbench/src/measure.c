@@ -1,6 +1,7 @@
 #include "measure.h"
 
 #include "client.h"
+#include "gate.h"
 #include "memory.h"
 
 #include <inttypes.h>
@@ -35,7 +36,7 @@ static void announce(const struct crew *crew)
     const struct group *shown = writers ? writers : crew->point->groups;
     const int64_t done = atomic_load(&crew->progress->done);
     progress_phase(crew->progress, writers ? "writing" : "querying",
-                   writers ? shown->rows : shown->operations);
+                   writers ? shown->delivery.rows - shown->delivery.first_row : shown->operations);
     progress_add(crew->progress, done);
 }
 
@@ -61,6 +62,10 @@ static nanos run_clients(struct crew *crew, struct error *error)
     announce(crew);
     /* The server's counters are sampled; idle margins let two samples enclose only our work. */
     clock_sleep_until(clock_now() + crew->point->guard);
+    if (crew->point->await_start && !atomic_load(&crew->stop) &&
+        !gate_await(crew->point->timeouts.settle, error)) {
+        atomic_store(&crew->stop, true);
+    }
     const nanos stalled = atomic_load(&crew->progress->stalled);
     crew->start = clock_now();
     pthread_cond_broadcast(&crew->changed);
@@ -144,6 +149,7 @@ static void report_groups(struct crew *crew, nanos stalled, json_t *result, stru
     const struct point *point = crew->point;
     struct verdict *verdicts = memory_zeroed(point->group_count, sizeof *verdicts);
     struct error error = {0};
+    const json_int_t memory_bytes = (json_int_t)memory_peak_kb() * 1024; /* before any check */
     const nanos began = clock_now();
     if (crew->journal.scratch) {
         progress_phase(crew->progress, "checking answers", 0);
@@ -160,12 +166,18 @@ static void report_groups(struct crew *crew, nanos stalled, json_t *result, stru
         if (verdicts[i].wrong) {
             outcome_note(outcome, STATUS_WRONG, &verdicts[i].problem);
         }
+        if (verdicts[i].unchecked) {
+            outcome_note(outcome, STATUS_UNCHECKED,
+                         &(struct error){.text = "a statement has no `same_as` to check it by"});
+        }
         if (!group->writes && verdicts[i].checked != totals.succeeded) {
             error_set(&error, "%" PRId64 " of %" PRId64 " answers were checked",
                       verdicts[i].checked, totals.succeeded);
             outcome_note(outcome, STATUS_UNVERIFIED, &error);
         }
-        json_array_append_new(groups, report_group(crew, group, &totals, stalled));
+        json_t *report = report_group(crew, group, &totals, stalled);
+        json_object_set_new(report, "client_memory_bytes", json_integer(memory_bytes));
+        json_array_append_new(groups, report);
     }
     json_object_set_new(result, "start_us",
                         json_integer(oplog_epoch_us(&crew->oplog, crew->start)));

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static void *or_exit(void *memory)
@@ -26,4 +27,21 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
     const size_t doubled = *capacity * 2 + 16;
     *capacity = needed > doubled ? needed : doubled;
     return or_exit(reallocarray(items, *capacity, size));
+}
+
+/* getrusage() would also count the pages of the process that started this one. */
+size_t memory_peak_kb(void)
+{
+    static const char key[] = "VmHWM:";
+    size_t peak = 0;
+    FILE *file = fopen("/proc/self/status", "re");
+    if (file) {
+        for (char line[256]; !peak && fgets(line, sizeof line, file);) {
+            if (strncmp(line, key, sizeof key - 1) == 0) {
+                peak = strtoull(line + sizeof key - 1, NULL, 10);
+            }
+        }
+        fclose(file);
+    }
+    return peak;
 }

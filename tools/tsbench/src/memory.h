@@ -10,4 +10,7 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
+/* The most that this process has had resident so far; 0 if the system does not say. */
+size_t memory_peak_kb(void);
+
 #endif

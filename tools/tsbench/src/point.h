@@ -2,8 +2,8 @@
 #ifndef TSBENCH_POINT_H
 #define TSBENCH_POINT_H
 
+#include "delivery.h"
 #include "draw.h"
-#include "driver.h"
 
 enum { POINT_FORMAT = 1 };
 
@@ -22,8 +22,7 @@ struct group {
     double rate;    /* rows or queries a second; 0 for as fast as the database answers */
     bool writes;
 
-    int64_t batch_size; /* writers: operation k sends the rows from k * batch_size */
-    int64_t rows;
+    struct delivery delivery; /* writers: operation k sends its batch k */
 
     struct mix mix; /* readers */
     bool warm;      /* run every query once before the barrier */
@@ -42,12 +41,15 @@ struct point {
     struct source source;
     struct timeouts timeouts;
 
-    bool describe;      /* report the rows of the `describe` statements */
-    bool reuse;         /* do nothing if the table already holds `table_rows` */
-    bool reset;         /* start from an empty table */
-    int64_t table_rows; /* afterwards, settle and check that many rows; 0 for no check */
-    bool dry_run;       /* generate and encode, with no server */
-    nanos guard;        /* idle time on both sides of the timed window */
+    bool describe;           /* report the rows of the `describe` statements */
+    bool reuse;              /* do nothing if the table already holds `table_rows` */
+    bool reset;              /* start from an empty table */
+    bool settle;             /* afterwards, wait out background work */
+    int64_t table_rows;      /* afterwards, settle and check that many rows; 0 for no check */
+    bool dry_run;            /* generate and encode, with no server */
+    nanos guard;             /* idle time on both sides of the timed window */
+    bool await_start;        /* start together with other hosts (gate.h) */
+    const char *unsupported; /* why this target cannot run the point, or NULL */
 
     struct group *groups;
     size_t group_count;

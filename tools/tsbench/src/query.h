@@ -50,6 +50,14 @@ struct query {
 
 extern const char *const query_function_names[FUNCTION_KINDS];
 
+/* Over sensor_rollup(time, sensor_id, n, total, low, high). There is none for the deviation. */
+extern const char *const query_rollup_functions[FUNCTION_KINDS];
+
+static inline const char *query_table(const struct query *query)
+{
+    return query->rollup ? "sensor_rollup" : "sensor_data";
+}
+
 static inline bool query_has_time(const struct query *query)
 {
     return query->function_count == 0 || query->bucket_us > 0;

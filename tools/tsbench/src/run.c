@@ -2,6 +2,7 @@
 
 #include "connection.h"
 #include "measure.h"
+#include "memory.h"
 #include "output.h"
 #include "table.h"
 
@@ -32,8 +33,9 @@ static bool attempt(struct run *run, const char *phase, task *work, enum status 
     const bool ok = connection && work(run, connection);
     if (!ok) {
         struct error cause = {0};
-        error_set(&cause, "%s: %s", phase, connection ? connection->error.text : error.text);
-        outcome_note(&run->outcome, on_failure, &cause);
+        error = connection ? connection->error : error;
+        error_set(&cause, "%s: %s", phase, error.text);
+        outcome_note(&run->outcome, on_failure, error.unsupported ? &error : &cause);
     }
     connection_close(connection);
     return ok;
@@ -50,8 +52,30 @@ static bool reset(struct run *run, struct connection *connection)
 {
     const nanos began = clock_now();
     const bool ok = table_reset(run->point, connection);
+    /* Some servers report no size until there is a row, so this may fail. */
+    int64_t bytes;
+    if (ok && json_object_get(run->point->statements, "size")) {
+        const bool known = table_size(run->point, connection, &bytes);
+        json_object_set_new(run->result, "empty_bytes", json_integer(known ? bytes : 0));
+    }
     note_seconds(run, "reset_seconds", clock_now() - began);
     return ok;
+}
+
+/* Without a connection, this is true only if no query asks for one. */
+static bool has_rollups(struct run *run, struct connection *connection)
+{
+    for (size_t i = 0; i < run->point->group_count; i++) {
+        const struct mix *mix = &run->point->groups[i].mix;
+        for (size_t entry = 0; entry < mix->entry_count; entry++) {
+            const struct query *query = &mix->entries[entry].shape;
+            if (query->rollup &&
+                (!connection || !table_has_rollup(run->point, connection, query->bucket_us))) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 static bool settle(struct run *run, struct connection *connection)
@@ -80,7 +104,7 @@ static json_t *digest_json(struct digest digest)
 static bool check(struct run *run, struct connection *connection)
 {
     const nanos began = clock_now();
-    struct digest stored;
+    struct digest stored = {.origin = run->point->target.lossy ? &run->point->source : NULL};
     if (!table_digest(run->point, connection, &stored)) {
         return false;
     }
@@ -91,7 +115,13 @@ static bool check(struct run *run, struct connection *connection)
         json_pack("{so so}", "sent", digest_json(sent), "stored", digest_json(stored)));
 
     struct error problem = {0};
-    if (stored.rows != sent.rows) {
+    if (stored.strangers) {
+        error_set(&problem, "the table holds %" PRIu64 " rows that were not sent",
+                  stored.strangers);
+    } else if (stored.origin && stored.rows && stored.rows < sent.rows) {
+        json_object_set_new(run->result, "rows_lost",
+                            json_integer((json_int_t)(sent.rows - stored.rows)));
+    } else if (stored.rows != sent.rows) {
         error_set(&problem, "the table holds %" PRIu64 " rows, expected %" PRIu64, stored.rows,
                   sent.rows);
     } else if (stored.sum != sent.sum) {
@@ -117,6 +147,16 @@ static bool already_loaded(struct run *run)
 static void run_phases(struct run *run)
 {
     const struct point *point = run->point;
+    if (point->unsupported) {
+        struct error reason = {0};
+        error_set(&reason, "%s", point->unsupported);
+        outcome_note(&run->outcome, STATUS_UNSUPPORTED, &reason);
+        return;
+    }
+    if (!has_rollups(run, NULL) &&
+        !attempt(run, "looking for the rollup", has_rollups, STATUS_FAILED)) {
+        return;
+    }
     if (point->describe && !attempt(run, "reading the settings", describe, STATUS_FAILED)) {
         return;
     }
@@ -130,32 +170,15 @@ static void run_phases(struct run *run)
     if (point->group_count) {
         measure_run(point, &run->progress, run->result, &run->outcome);
     }
-    if (point->table_rows && run->outcome.status != STATUS_FAILED) {
-        if (attempt(run, "settling", settle, STATUS_FAILED)) {
-            attempt(run, "checking the rows", check, STATUS_UNVERIFIED);
-        }
+    const enum status status = run->outcome.status;
+    const bool settled = point->settle && status != STATUS_FAILED && status != STATUS_UNSUPPORTED &&
+                         attempt(run, "settling", settle, STATUS_FAILED);
+    if (settled && point->table_rows) {
+        attempt(run, "checking the rows", check, STATUS_UNVERIFIED);
     } else if (point_writers(point)) {
         outcome_note(&run->outcome, STATUS_UNCHECKED,
                      &(struct error){.text = "the rows were not checked"});
     }
-}
-
-/* getrusage() would also count the pages of the process that started this one. */
-static json_t *peak_memory_kb(void)
-{
-    static const char key[] = "VmHWM:";
-    json_t *peak = json_null();
-    FILE *file = fopen("/proc/self/status", "re");
-    if (file) {
-        for (char line[256]; fgets(line, sizeof line, file);) {
-            if (strncmp(line, key, sizeof key - 1) == 0) {
-                peak = json_integer(strtoll(line + sizeof key - 1, NULL, 10));
-                break;
-            }
-        }
-        fclose(file);
-    }
-    return peak;
 }
 
 static void write_result(struct run *run)
@@ -163,7 +186,7 @@ static void write_result(struct run *run)
     static const char part[] = "result.part";
     json_object_set_new(run->result, "status", json_string(status_name(run->outcome.status)));
     json_object_set_new(run->result, "message", json_string(run->outcome.cause.text));
-    json_object_set_new(run->result, "peak_memory_kb", peak_memory_kb());
+    json_object_set_new(run->result, "peak_memory_kb", json_integer((json_int_t)memory_peak_kb()));
 
     struct error error = {0};
     FILE *file = output_open(part, &error);

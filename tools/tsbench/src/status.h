@@ -4,7 +4,14 @@
 
 #include "error.h"
 
-enum status { STATUS_VERIFIED, STATUS_UNCHECKED, STATUS_UNVERIFIED, STATUS_WRONG, STATUS_FAILED };
+enum status {
+    STATUS_VERIFIED,
+    STATUS_UNCHECKED,
+    STATUS_UNSUPPORTED,
+    STATUS_UNVERIFIED,
+    STATUS_WRONG,
+    STATUS_FAILED
+};
 
 struct outcome {
     enum status status;
@@ -13,7 +20,8 @@ struct outcome {
 
 static inline const char *status_name(enum status status)
 {
-    static const char *const names[] = {"verified", "unchecked", "unverified", "wrong", "failed"};
+    static const char *const names[] = {"verified",   "unchecked", "unsupported",
+                                        "unverified", "wrong",     "failed"};
     return names[status];
 }
 
@@ -21,6 +29,7 @@ static inline const char *status_name(enum status status)
 static inline void outcome_note(struct outcome *outcome, enum status status,
                                 const struct error *cause)
 {
+    status = cause->unsupported ? STATUS_UNSUPPORTED : status;
     if (status > outcome->status) {
         *outcome = (struct outcome){status, *cause};
     }

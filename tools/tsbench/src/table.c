@@ -75,13 +75,60 @@ static bool sum_gauges(struct connection *connection, const json_t *gauges, uint
     return ok;
 }
 
+static const json_t *rollup_part(const struct point *point, const char *key)
+{
+    return json_object_get(json_object_get(point->statements, "rollup"), key);
+}
+
+/* The statement `lacks` gives a row with the reason if this build cannot keep a rollup. */
+static bool ask_for_rollup(const struct point *point, struct connection *connection,
+                           struct error *reason)
+{
+    const json_t *lacks = rollup_part(point, "lacks");
+    json_t *rows = json_array();
+    const bool ok = !lacks || execute(connection, lacks, rows);
+    const json_t *cell = json_object_iter_value(json_object_iter(json_array_get(rows, 0)));
+    if (json_is_string(cell)) {
+        error_set(reason, "%s", json_string_value(cell));
+    } else if (!rollup_part(point, "width_us")) {
+        error_set(reason, "this variant keeps no pre-aggregated table");
+    }
+    json_decref(rows);
+    return ok;
+}
+
+/* Runs the statements under a key, then those of the rollup if one is kept. */
+static bool execute_both(const struct point *point, struct connection *connection, const char *key,
+                         const char *rollup_key)
+{
+    struct error reason = {0};
+    return execute_all(connection, json_object_get(point->statements, key), NULL) &&
+           ask_for_rollup(point, connection, &reason) &&
+           (error_is_set(&reason) || execute_all(connection, rollup_part(point, rollup_key), NULL));
+}
+
+bool table_has_rollup(const struct point *point, struct connection *connection, int64_t bucket_us)
+{
+    struct error reason = {0};
+    connection_allow(connection, point->timeouts.operation);
+    if (!ask_for_rollup(point, connection, &reason)) {
+        return false;
+    }
+    const int64_t width_us = json_integer_value(rollup_part(point, "width_us"));
+    if (width_us < 1 || bucket_us % width_us) {
+        error_set(&reason, "the query's bucket is no multiple of the rollup's %g s",
+                  clock_seconds(width_us * NANOS_PER_US));
+    }
+    return !error_is_set(&reason) || UNSUPPORTED(&connection->error, "%s", reason.text);
+}
+
 /* Background work comes in bursts, so the backlog must stay empty for `quiet` to count. */
 static bool settle(const struct point *point, struct connection *connection, nanos quiet,
                    nanos *took)
 {
     const nanos began = clock_now();
     connection->deadline = began + point->timeouts.settle + quiet;
-    if (!execute_all(connection, json_object_get(point->statements, "settle"), NULL)) {
+    if (!execute_both(point, connection, "settle", "settle")) {
         return false;
     }
     const json_t *gauges = json_object_get(point->statements, "backlog");
@@ -118,7 +165,7 @@ bool table_reset(const struct point *point, struct connection *connection)
 {
     nanos took;
     connection_allow(connection, point->timeouts.settle);
-    return execute_all(connection, json_object_get(point->statements, "reset"), NULL) &&
+    return execute_both(point, connection, "reset", "create") &&
            settle(point, connection, 0, &took);
 }
 
@@ -139,10 +186,9 @@ bool table_size(const struct point *point, struct connection *connection, int64_
 
 bool table_digest(const struct point *point, struct connection *connection, struct digest *out)
 {
-    *out = (struct digest){0};
     connection_allow(connection, point->timeouts.check);
     const json_t *statement = json_object_get(point->statements, "digest");
-    if (!statement) {
+    if (!statement || out->origin) {
         return connection->target->driver->scan(connection, out);
     }
     json_t *rows = json_array();

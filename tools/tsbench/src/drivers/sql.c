@@ -5,8 +5,18 @@
 static void put_aggregate_of(struct buffer *out, const struct sql_dialect *dialect,
                              enum function function, int64_t sensor)
 {
-    buffer_printf(out, "%s%ssensor_id = %" PRId64 ")", dialect->functions[function],
-                  dialect->aggregate_if, sensor);
+    buffer_printf(out, "%s%ssensor_id = %" PRId64 "%s)", dialect->functions[function],
+                  dialect->aggregate_if, sensor, dialect->after_if ? dialect->after_if : "");
+}
+
+static void put_aggregate(struct buffer *out, const struct sql_dialect *dialect,
+                          const struct query *query, enum function function)
+{
+    if (query->rollup) {
+        buffer_printf(out, "%s", query_rollup_functions[function]);
+    } else {
+        buffer_printf(out, "%s(value)", dialect->functions[function]);
+    }
 }
 
 static void put_values(struct buffer *out, const struct sql_dialect *dialect,
@@ -22,7 +32,7 @@ static void put_values(struct buffer *out, const struct sql_dialect *dialect,
             buffer_printf(out, " - ");
             put_aggregate_of(out, dialect, query->functions[i], query->sensors[1]);
         } else {
-            buffer_printf(out, "%s(value)", dialect->functions[query->functions[i]]);
+            put_aggregate(out, dialect, query, query->functions[i]);
         }
     }
 }
@@ -30,12 +40,20 @@ static void put_values(struct buffer *out, const struct sql_dialect *dialect,
 static void put_where(struct buffer *out, const struct sql_dialect *dialect,
                       const struct target *target, const struct query *query)
 {
-    buffer_printf(out, " WHERE time %s ", query->exclusive ? ">" : ">=");
-    dialect->time(out, target, query->from_us);
-    buffer_printf(out, " AND time %s ", query->exclusive ? "<" : "<=");
-    dialect->time(out, target, query->to_us);
+    buffer_printf(out, " WHERE ");
+    if (query->from_us == query->to_us && !query->exclusive && !query->unbounded) {
+        buffer_printf(out, "time = ");
+        dialect->time(out, target, query->from_us);
+        buffer_printf(out, " AND ");
+    } else if (!query->unbounded) {
+        buffer_printf(out, "time %s ", query->exclusive ? ">" : ">=");
+        dialect->time(out, target, query->from_us);
+        buffer_printf(out, " AND time %s ", query->exclusive ? "<" : "<=");
+        dialect->time(out, target, query->to_us);
+        buffer_printf(out, " AND ");
+    }
     for (size_t i = 0; i < query->sensor_count; i++) {
-        buffer_printf(out, "%s%" PRId64, i ? ", " : " AND sensor_id IN (", query->sensors[i]);
+        buffer_printf(out, "%s%" PRId64, i ? ", " : "sensor_id IN (", query->sensors[i]);
     }
     buffer_printf(out, ")");
     if (query->filter.set) {
@@ -61,8 +79,11 @@ static void put_having(struct buffer *out, const struct sql_dialect *dialect,
         joint = " AND ";
     }
     if (query->outside.set) {
-        buffer_printf(out, "%s(min(value) < %.17g OR max(value) > %.17g)", joint,
-                      query->outside.min, query->outside.max);
+        buffer_printf(out, "%s(", joint);
+        put_aggregate(out, dialect, query, FUNCTION_MIN);
+        buffer_printf(out, " < %.17g OR ", query->outside.min);
+        put_aggregate(out, dialect, query, FUNCTION_MAX);
+        buffer_printf(out, " > %.17g)", query->outside.max);
     }
 }
 
@@ -73,7 +94,8 @@ static void put_keys(struct buffer *out, const char *clause, const struct query 
         buffer_printf(out, "%s%s%s", clause, query->bucket_us ? "bucket" : "time", direction);
         clause = ", ";
     }
-    if (query->per_sensor) {
+    /* A second key, though constant, can keep a planner from stopping at the limit. */
+    if (query->per_sensor && (query->sensor_count > 1 || query->function_count || !query->limit)) {
         buffer_printf(out, "%ssensor_id", clause);
     }
 }
@@ -92,7 +114,7 @@ void sql_render(const struct sql_dialect *dialect, struct connection *connection
     }
     buffer_printf(out, "%s", query->per_sensor ? "sensor_id, " : "");
     put_values(out, dialect, query);
-    buffer_printf(out, " FROM sensor_data");
+    buffer_printf(out, " FROM %s", query_table(query));
     put_where(out, dialect, connection->target, query);
     if (query->function_count) {
         put_keys(out, " GROUP BY ", query, "");

@@ -8,6 +8,7 @@ struct sql_dialect {
     const char *functions[FUNCTION_KINDS];
     /* What stands between a function's name and a condition, to aggregate only matching rows. */
     const char *aggregate_if;
+    const char *after_if; /* what follows the condition, if anything */
     void (*time)(struct buffer *out, const struct target *target, int64_t time_us);
     void (*bucket)(struct buffer *out, const struct target *target, int64_t width_us);
 };

@@ -5,7 +5,7 @@
 
 #define DRIVERS(X)                                                                                 \
     X(clickhouse)                                                                                  \
-    X(influxdb) X(influxdb2) X(influxdb_udp) X(postgresql) X(iotdb) X(mariadb) X(mongodb)
+    X(influxdb) X(influxdb2) X(postgresql) X(iotdb) X(mariadb) X(mongodb)
 
 /* Weak, since a build holds only the drivers that it was asked for; the others are NULL. */
 #define DECLARE(name) extern const struct driver name##_driver __attribute__((weak));

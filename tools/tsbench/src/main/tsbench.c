@@ -30,7 +30,7 @@ int main(int argc, char **argv)
     }
     if (argc != 3) {
         fputs("usage: tsbench [--recordings FOLDER] POINT.json FOLDER\n"
-              "Runs one benchmark point. Exits 0 if it is verified, 1 if not, 2 on a bad point.\n",
+              "Runs one benchmark point. Exits 0 if it passes, 1 if not, 2 on a bad point.\n",
               stderr);
         return EXIT_USAGE;
     }
@@ -53,7 +53,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "tsbench: %s: %s\n", argv[2], strerror(errno));
     } else {
         const struct outcome outcome = run_point(&point);
-        status = outcome.status <= STATUS_UNCHECKED ? EXIT_SUCCESS : EXIT_FAILURE;
+        status = outcome.status <= STATUS_UNSUPPORTED ? EXIT_SUCCESS : EXIT_FAILURE;
         if (status != EXIT_SUCCESS) {
             fprintf(stderr, "tsbench: %s: %s\n", status_name(outcome.status), outcome.cause.text);
         }

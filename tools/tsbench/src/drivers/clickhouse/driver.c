@@ -52,8 +52,9 @@ static bool holds_readings(struct native *native)
 {
     const struct native_block *block = &native->block;
     const struct native_column *columns = block->columns;
-    return (block->column_count == 3 && columns[0].kind == NATIVE_SIGNED &&
-            columns[1].kind <= NATIVE_UNSIGNED && columns[2].kind == NATIVE_REAL) ||
+    return (block->column_count == 3 && columns[0].plain && columns[1].plain && columns[2].plain &&
+            columns[0].kind == NATIVE_SIGNED && columns[1].kind <= NATIVE_UNSIGNED &&
+            columns[2].kind == NATIVE_REAL) ||
            FAIL(&native->stream.connection.error,
                 "sensor_data must have a DateTime64(6), a 64-bit integer and a Float64");
 }
@@ -124,8 +125,9 @@ static bool read_answer(struct native *native, void *context)
     struct answer_row *rows = answer_extend(to->answer, block->rows);
     for (size_t i = 0; i < block->column_count; i++) {
         const struct native_column *column = &block->columns[i];
-        if (column->kind == NATIVE_TEXT) {
-            return FAIL(error, "the answer's column %s is text", column->name.data);
+        if (column->kind == NATIVE_TEXT || column->nulls.size) {
+            return FAIL(error, "the answer's column %s is %s", column->name.data,
+                        column->type.data);
         }
         for (size_t row = 0; row < block->rows; row++) {
             if (column->kind == NATIVE_REAL) {
@@ -192,8 +194,11 @@ static bool read_texts(struct native *native, void *rows)
         const struct native_column *column = &block->columns[i];
         const char *text = column->cells.data;
         for (size_t row = 0; row < block->rows; row++) {
-            json_object_set_new(json_array_get(rows, first + row), column->name.data,
-                                next_cell(column, row, &text));
+            json_t *cell = next_cell(column, row, &text);
+            if (column->nulls.size && column->nulls.data[row]) {
+                json_string_set(cell, "");
+            }
+            json_object_set_new(json_array_get(rows, first + row), column->name.data, cell);
         }
     }
     return true;

@@ -1,5 +1,6 @@
 #include "native.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { REVISION = 54412 };
@@ -128,35 +129,91 @@ static bool get_exception(struct native *native)
            FAIL(error_of(native), "code %d: %s", code, native->text.data);
 }
 
-static bool classify(struct native *native, struct native_column *column)
+/* Times become microseconds: `scale` is a factor, or if negative a divisor. */
+static const struct layout {
+    const char *prefix;
+    enum native_kind kind;
+    size_t width;
+    int64_t scale;
+} layouts[] = {
+    {"Int64", NATIVE_SIGNED, 8, 1},
+    {"Int32", NATIVE_SIGNED, 4, 1},
+    {"Int16", NATIVE_SIGNED, 2, 1},
+    {"Int8", NATIVE_SIGNED, 1, 1},
+    {"UInt64", NATIVE_UNSIGNED, 8, 1},
+    {"UInt32", NATIVE_UNSIGNED, 4, 1},
+    {"UInt16", NATIVE_UNSIGNED, 2, 1},
+    {"UInt8", NATIVE_UNSIGNED, 1, 1},
+    {"Bool", NATIVE_UNSIGNED, 1, 1},
+    {"Float64", NATIVE_REAL, 8, 1},
+    {"Float32", NATIVE_REAL, 4, 1},
+    {"String", NATIVE_TEXT, 0, 1},
+    {"DateTime64(0", NATIVE_SIGNED, 8, 1000000},
+    {"DateTime64(3", NATIVE_SIGNED, 8, 1000},
+    {"DateTime64(6", NATIVE_SIGNED, 8, 1},
+    {"DateTime64(9", NATIVE_SIGNED, 8, -1000},
+    {"DateTime", NATIVE_UNSIGNED, 4, 1000000},
+    {"Date", NATIVE_UNSIGNED, 2, INT64_C(86400000000)},
+};
+
+static const struct layout *layout_of(const char *type)
 {
-    const char *type = column->type.data;
-    if (strcmp(type, "Int64") == 0 || strncmp(type, "DateTime64(6", 12) == 0) {
-        column->kind = NATIVE_SIGNED;
-    } else if (strcmp(type, "UInt64") == 0) {
-        column->kind = NATIVE_UNSIGNED;
-    } else if (strcmp(type, "Float64") == 0) {
-        column->kind = NATIVE_REAL;
-    } else if (strcmp(type, "String") == 0) {
-        column->kind = NATIVE_TEXT;
-    } else {
-        return FAIL(error_of(native),
-                    "column %s has type %s; tsbench reads 64-bit numbers, DateTime64(6) and String",
-                    column->name.data, type);
+    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+        const size_t size = strlen(layouts[i].prefix);
+        if (strncmp(type, layouts[i].prefix, size) == 0 && !isalnum((unsigned char)type[size])) {
+            return &layouts[i];
+        }
     }
-    return true;
+    return NULL;
+}
+
+/* In place, so from the last cell to the first. */
+static void widen(char *cells, size_t rows, const struct layout *layout)
+{
+    const uint64_t sign =
+        layout->kind == NATIVE_SIGNED ? UINT64_C(1) << (8 * layout->width - 1) : 0;
+    for (size_t row = rows; row-- > 0;) {
+        uint64_t bits = 0;
+        memcpy(&bits, cells + row * layout->width, layout->width);
+        if (layout->kind == NATIVE_REAL) {
+            float narrow;
+            memcpy(&narrow, &bits, sizeof narrow);
+            memcpy(&bits, &(double){narrow}, sizeof bits);
+        } else if (layout->scale < 0) {
+            bits = (uint64_t)((int64_t)bits / -layout->scale);
+        } else {
+            bits = ((bits ^ sign) - sign) * (uint64_t)layout->scale;
+        }
+        memcpy(cells + row * sizeof bits, &bits, sizeof bits);
+    }
 }
 
 static bool get_column(struct native *native, struct native_column *column, size_t rows)
 {
-    if (!get_text(native, &column->name) || !get_text(native, &column->type) ||
-        !classify(native, column)) {
+    static const char nullable[] = "Nullable(";
+    if (!get_text(native, &column->name) || !get_text(native, &column->type)) {
         return false;
     }
-    column->cells.size = 0;
+    const bool has_nulls = strncmp(column->type.data, nullable, sizeof nullable - 1) == 0;
+    const struct layout *layout = layout_of(column->type.data + has_nulls * (sizeof nullable - 1));
+    if (!layout) {
+        return FAIL(error_of(native),
+                    "column %s has type %s; tsbench reads plain numbers, times and String",
+                    column->name.data, column->type.data);
+    }
+    const bool wide = layout->width == sizeof(int64_t) && layout->scale == 1;
+    column->kind = layout->kind;
+    column->plain = wide && !has_nulls;
+    column->cells.size = column->nulls.size = 0;
+    if (has_nulls && !stream_read(&native->stream, buffer_reserve(&column->nulls, rows), rows)) {
+        return false;
+    }
+    column->nulls.size = has_nulls ? rows : 0;
     if (column->kind != NATIVE_TEXT) {
-        const size_t size = rows * sizeof(int64_t);
-        return stream_read(&native->stream, buffer_reserve(&column->cells, size), size);
+        char *cells = buffer_reserve(&column->cells, rows * sizeof(int64_t));
+        const bool ok = stream_read(&native->stream, cells, rows * layout->width);
+        widen(cells, ok && !wide ? rows : 0, layout);
+        return ok;
     }
     while (rows > 0 && append_text(native, &column->cells)) {
         rows--;
@@ -321,5 +378,6 @@ void native_close(struct native *native)
         buffer_free(&native->block.columns[i].name);
         buffer_free(&native->block.columns[i].type);
         buffer_free(&native->block.columns[i].cells);
+        buffer_free(&native->block.columns[i].nulls);
     }
 }

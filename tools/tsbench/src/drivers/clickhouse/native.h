@@ -12,6 +12,8 @@ struct native_column {
     struct buffer name;
     struct buffer type;
     enum native_kind kind;
+    bool plain;          /* the cells are as they were on the wire */
+    struct buffer nulls; /* of a Nullable column, a byte a row; else empty */
     struct buffer cells; /* 8 bytes a number; text as NUL-terminated strings, end to end */
 };
 

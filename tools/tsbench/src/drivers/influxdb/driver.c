@@ -4,7 +4,9 @@
 #include "http.h"
 #include "influxql.h"
 #include "reply.h"
+#include "udp.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +15,7 @@ struct influxdb {
     struct http http;
     struct buffer form;
     struct reply reply;
+    struct udp udp;
 };
 
 static bool run(struct connection *connection, const char *statement, reply_reader *read,
@@ -37,6 +40,9 @@ static bool read_texts(void *rows, const struct reply_row *row, struct error *er
         char key[2 * REPLY_TEXT_SIZE];
         snprintf(key, sizeof key, "%s.%s", row->series, row->names[i]);
         json_object_set_new(object, key, json_string(row->cells[i]));
+        if (i == 0 && row->sensor >= 0) {
+            json_object_set_new(object, "sensor_id", json_sprintf("%" PRId64, row->sensor));
+        }
     }
     json_array_append_new(rows, object);
     return true;
@@ -51,17 +57,9 @@ static bool influxdb_exec(struct connection *connection, const char *statement, 
 static bool influxdb_connect(struct connection *connection)
 {
     return http_open((struct http *)connection, HTTP_PASSWORD) &&
-           influxdb_exec(connection, "SHOW DATABASES", NULL);
-}
-
-enum { VALUE_ROOM = 32 };
-
-static char *put_value(char *out, double value)
-{
-    if (value >= 0 && value < 0x1p53 && value == (double)(int64_t)value) {
-        return decimal_put(out, (uint64_t)(int64_t)value);
-    }
-    return out + snprintf(out, VALUE_ROOM, "%.17g", value);
+           influxdb_exec(connection, "SHOW DATABASES", NULL) &&
+           (!connection->target->lossy ||
+            udp_open(&((struct influxdb *)connection)->udp, connection));
 }
 
 static void influxdb_encode(const struct target *target, const struct batch *batch,
@@ -74,7 +72,7 @@ static void influxdb_encode(const struct target *target, const struct batch *bat
     char ending[DECIMAL_ROOM + 8] = " ";
     size_t ending_size = 0;
     const size_t line_room =
-        sizeof series + DECIMAL_ROOM + sizeof field + VALUE_ROOM + sizeof ending;
+        sizeof series + DECIMAL_ROOM + sizeof field + DECIMAL_REAL_ROOM + sizeof ending;
     const struct batch rows = *batch;
 
     char *at = buffer_reserve(out, rows.rows * line_room);
@@ -87,7 +85,7 @@ static void influxdb_encode(const struct target *target, const struct batch *bat
         memcpy(at, series, sizeof series);
         at = decimal_put(at + sizeof series - 1, (uint64_t)rows.sensor[i]);
         memcpy(at, field, sizeof field);
-        at = put_value(at + sizeof field - 1, rows.value[i]);
+        at = decimal_put_real(at + sizeof field - 1, rows.value[i]);
         memcpy(at, ending, sizeof ending);
         at += ending_size;
     }
@@ -98,6 +96,9 @@ static void influxdb_encode(const struct target *target, const struct batch *bat
 static bool influxdb_send(struct connection *connection, const struct buffer *encoded, size_t rows)
 {
     (void)rows;
+    if (connection->target->lossy) {
+        return udp_send(&((struct influxdb *)connection)->udp, connection, encoded);
+    }
     return http_request((struct http *)connection, "POST", "/write?precision=u", encoded,
                         HTTP_NO_CONTENT, NULL, NULL);
 }
@@ -156,19 +157,32 @@ static bool read_digest(void *digest, const struct reply_row *row, struct error 
     if (!has_values(row, 1, error)) {
         return false;
     }
-    digest_add(digest, strtoll(row->cells[0], NULL, 10), row->sensor, parse_value(row->cells[1]));
+    if (row->packed) {
+        digest_add(digest, row->integers[0], row->sensor, row->reals[1]);
+    } else {
+        digest_add(digest, strtoll(row->cells[0], NULL, 10), row->sensor,
+                   parse_value(row->cells[1]));
+    }
     return true;
 }
 
-/* Grouping by every tag spares the server a merge, and keeps a stray series apart. */
+/*
+ * Grouping by every tag spares the server a merge, and keeps a stray series apart. MessagePack
+ * costs it little over half of what JSON does.
+ */
 static bool influxdb_scan(struct connection *connection, struct digest *out)
 {
-    return run(connection, "SELECT value FROM sensor_data GROUP BY *", read_digest, out);
+    struct http *http = (struct http *)connection;
+    http_accept(http, "Accept: application/x-msgpack");
+    const bool ok = run(connection, "SELECT value FROM sensor_data GROUP BY *", read_digest, out);
+    http_accept(http, NULL);
+    return ok;
 }
 
 static void influxdb_close(struct connection *connection)
 {
     struct influxdb *self = (struct influxdb *)connection;
+    udp_close(&self->udp);
     http_close(&self->http);
     buffer_free(&self->form);
 }
@@ -195,6 +209,9 @@ static bool influxdb2_connect(struct connection *connection)
 static bool influxdb2_send(struct connection *connection, const struct buffer *encoded, size_t rows)
 {
     (void)rows;
+    if (connection->target->lossy) {
+        return UNSUPPORTED(&connection->error, "InfluxDB 2 has no UDP listener");
+    }
     return http_request((struct http *)connection, "POST", "/write?precision=us", encoded,
                         HTTP_NO_CONTENT, NULL, NULL);
 }

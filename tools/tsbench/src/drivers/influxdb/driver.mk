@@ -1,1 +1,1 @@
-PACKAGES += libcurl yajl
+PACKAGES += libcurl yajl mpack

@@ -94,6 +94,12 @@ void http_close(struct http *http)
     buffer_free(&http->refusal);
 }
 
+void http_accept(struct http *http, const char *header)
+{
+    http->accept = (struct curl_slist){(char *)header, http->headers};
+    curl_easy_setopt(http->curl, CURLOPT_HTTPHEADER, header ? &http->accept : http->headers);
+}
+
 void http_escape(struct http *http, const char *text, struct buffer *out)
 {
     char *escaped = curl_easy_escape(http->curl, text, 0);

@@ -13,6 +13,7 @@ struct http {
     struct connection connection;
     CURL *curl;
     struct curl_slist *headers;
+    struct curl_slist accept; /* may stand before them */
     struct buffer url;
     struct buffer refusal; /* the start of an unsuccessful reply */
     http_reader *read;
@@ -24,6 +25,9 @@ enum http_login { HTTP_PASSWORD, HTTP_TOKEN };
 
 bool http_open(struct http *http, enum http_login login);
 void http_close(struct http *http);
+
+/* Sends an Accept header, a whole literal line, until it is called with NULL. */
+void http_accept(struct http *http, const char *header);
 
 /* Adds the database to `path`. Any status but `expected` is a failure. */
 bool http_request(struct http *http, const char *method, const char *path,

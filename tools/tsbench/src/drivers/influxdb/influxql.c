@@ -5,20 +5,29 @@
 static const char *const functions[FUNCTION_KINDS] = {"mean", "stddev", "min",
                                                       "max",  "sum",    "count"};
 
+/* Buckets need bounds even over all time, or they would run from 1677 until now. */
+static bool has_window(const struct query *query)
+{
+    return !query->unbounded || query->bucket_us;
+}
+
 static void put_window(struct buffer *out, const struct query *query)
 {
     const char *or_equal = query->exclusive ? "" : "=";
-    buffer_printf(out, " WHERE time >%s %" PRId64 "u AND time <%s %" PRId64 "u", or_equal,
-                  query->from_us, or_equal, query->to_us);
+    if (has_window(query)) {
+        buffer_printf(out, " WHERE time >%s %" PRId64 "u AND time <%s %" PRId64 "u", or_equal,
+                      query->from_us, or_equal, query->to_us);
+    }
 }
 
 static void put_readings(struct buffer *out, const struct query *query, const int64_t *sensors,
                          size_t count)
 {
-    buffer_printf(out, " FROM sensor_data");
+    buffer_printf(out, " FROM %s", query_table(query));
     put_window(out, query);
+    buffer_printf(out, has_window(query) ? " AND (" : " WHERE (");
     for (size_t i = 0; i < count; i++) {
-        buffer_printf(out, "%ssensor_id = '%" PRId64 "'", i ? " OR " : " AND (", sensors[i]);
+        buffer_printf(out, "%ssensor_id = '%" PRId64 "'", i ? " OR " : "", sensors[i]);
     }
     buffer_printf(out, ")");
     if (query->filter.set) {
@@ -51,13 +60,25 @@ static void put_raw(struct buffer *out, const struct query *query)
     }
 }
 
-static void put_aggregates(struct buffer *out, const struct query *query, const char *more)
+static void put_aggregate(struct buffer *out, const struct query *query, const char *before,
+                          enum function function, const char *name)
+{
+    if (query->rollup) {
+        buffer_printf(out, "%s%s AS %s", before, query_rollup_functions[function], name);
+    } else {
+        buffer_printf(out, "%s%s(value) AS %s", before, functions[function], name);
+    }
+}
+
+static void put_aggregates(struct buffer *out, const struct query *query, bool with_extremes)
 {
     for (size_t i = 0; i < query->function_count; i++) {
-        buffer_printf(out, "%s%s(value) AS v%zu", i ? ", " : "SELECT ",
-                      functions[query->functions[i]], i);
+        put_aggregate(out, query, i ? ", " : "SELECT ", query->functions[i], i ? "v1" : "v0");
     }
-    buffer_printf(out, "%s", more);
+    if (with_extremes) {
+        put_aggregate(out, query, ", ", FUNCTION_MIN, "low");
+        put_aggregate(out, query, ", ", FUNCTION_MAX, "high");
+    }
     put_readings(out, query, query->sensors, query->sensor_count);
     put_groups(out, query);
 }
@@ -80,7 +101,7 @@ static void put_outside(struct buffer *out, const struct query *query)
     const char *low = name_of(query, FUNCTION_MIN);
     const char *high = name_of(query, FUNCTION_MAX);
     buffer_printf(out, "SELECT v0%s FROM (", query->function_count > 1 ? ", v1" : "");
-    put_aggregates(out, query, low && high ? "" : ", min(value) AS low, max(value) AS high");
+    put_aggregates(out, query, !low || !high);
     buffer_printf(out, ") WHERE %s < ", low ? low : "low");
     buffer_decimal(out, query->outside.min);
     buffer_printf(out, " OR %s > ", high ? high : "high");
@@ -114,6 +135,6 @@ void influxql_render(const struct query *query, struct buffer *out)
     } else if (query->outside.set) {
         put_outside(out, query);
     } else {
-        put_aggregates(out, query, "");
+        put_aggregates(out, query, false);
     }
 }

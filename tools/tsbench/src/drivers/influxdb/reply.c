@@ -1,5 +1,6 @@
 #include "reply.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,6 +55,10 @@ static int on_scalar(void *context, const char *text, size_t size)
     struct reply_row *row = &reply->row;
     const size_t depth = reply->depth;
     if (depth == IN_ROW) {
+        if (reply->cell_count < REPLY_MAX_COLUMNS) {
+            row->integers[reply->cell_count] = -1;
+            row->reals[reply->cell_count] = NAN;
+        }
         return add_text(reply, row->cells, &reply->cell_count, text, size);
     }
     if (depth == IN_LIST && at_key(reply, IN_SERIES, "columns")) {
@@ -67,6 +72,27 @@ static int on_scalar(void *context, const char *text, size_t size)
         return FAIL(reply->error, "%.*s", (int)size, text);
     }
     return true;
+}
+
+static int on_number(void *context, int64_t integer, double real)
+{
+    struct reply *reply = context;
+    const bool ok = on_scalar(context, "", 0);
+    if (ok && reply->depth == IN_ROW) {
+        reply->row.integers[reply->cell_count - 1] = integer;
+        reply->row.reals[reply->cell_count - 1] = real;
+    }
+    return ok;
+}
+
+static int on_integer(void *context, long long value)
+{
+    return on_number(context, value, NAN);
+}
+
+static int on_real(void *context, double value)
+{
+    return on_number(context, -1, value);
 }
 
 static int on_string(void *context, const unsigned char *text, size_t size)
@@ -136,7 +162,9 @@ void reply_begin(struct reply *reply, reply_reader *read, void *context, struct 
     static const yajl_callbacks callbacks = {
         .yajl_null = on_null,
         .yajl_boolean = on_boolean,
-        .yajl_number = on_scalar,
+        .yajl_number = on_scalar, /* which yajl calls in place of the next two */
+        .yajl_integer = on_integer,
+        .yajl_double = on_real,
         .yajl_string = on_string,
         .yajl_start_map = on_open,
         .yajl_map_key = on_key,
@@ -148,7 +176,8 @@ void reply_begin(struct reply *reply, reply_reader *read, void *context, struct 
     reply->context = context;
     reply->error = error;
     reply->depth = 0;
-    reply->complete = false;
+    reply->complete = reply->begun = reply->row.packed = false;
+    packed_begin(&reply->packed, &callbacks, reply);
     reply->parser = yajl_alloc(&callbacks, NULL, reply);
     yajl_config(reply->parser, yajl_allow_multiple_values, 1);
 }
@@ -156,15 +185,24 @@ void reply_begin(struct reply *reply, reply_reader *read, void *context, struct 
 bool reply_feed(void *reply, const char *bytes, size_t size)
 {
     struct reply *self = reply;
+    if (size && !self->begun) {
+        self->begun = true;
+        self->row.packed = packed_starts(bytes[0]);
+    }
+    if (self->row.packed) {
+        return packed_feed(&self->packed, bytes, size) ||
+               FAIL(self->error, "the answer is not MessagePack");
+    }
     return yajl_parse(self->parser, (const unsigned char *)bytes, size) == yajl_status_ok ||
            FAIL(self->error, "the answer is not JSON");
 }
 
 bool reply_end(struct reply *reply)
 {
-    const bool whole = !error_is_set(reply->error) &&
-                       yajl_complete_parse(reply->parser) == yajl_status_ok && reply->depth == 0 &&
-                       reply->complete;
+    const bool whole =
+        !error_is_set(reply->error) &&
+        (reply->row.packed || yajl_complete_parse(reply->parser) == yajl_status_ok) &&
+        reply->depth == 0 && reply->complete;
     yajl_free(reply->parser);
     return whole || FAIL(reply->error, "the answer was cut off");
 }

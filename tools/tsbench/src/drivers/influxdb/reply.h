@@ -1,9 +1,10 @@
-/* Reads InfluxDB's chunked JSON replies as they arrive, without holding them. */
+/* Reads InfluxDB's chunked replies, JSON or MessagePack, as they arrive, without holding them. */
 #ifndef TSBENCH_INFLUXDB_REPLY_H
 #define TSBENCH_INFLUXDB_REPLY_H
 
 #include "buffer.h"
 #include "error.h"
+#include "packed.h"
 
 #include <stdint.h>
 #include <yajl/yajl_parse.h>
@@ -17,12 +18,17 @@ struct reply_row {
     char names[REPLY_MAX_COLUMNS][REPLY_TEXT_SIZE];
     char cells[REPLY_MAX_COLUMNS][REPLY_TEXT_SIZE];
     bool has_null;
+    bool packed; /* numbers are then below, not in `cells` */
+    int64_t integers[REPLY_MAX_COLUMNS];
+    double reals[REPLY_MAX_COLUMNS];
 };
 
 typedef bool reply_reader(void *context, const struct reply_row *row, struct error *error);
 
 struct reply {
     yajl_handle parser;
+    struct packed packed;
+    bool begun;
     reply_reader *read;
     void *context;
     struct error *error;

@@ -17,6 +17,8 @@
 #define POSTGRES_EPOCH_US (INT64_C(946684800) * US_PER_S)
 
 enum { OID_INT8 = 20, OID_FLOAT8 = 701, OID_TIMESTAMPTZ = 1184 };
+/* A row is a count of two bytes, then each field's size in four and its eight bytes. */
+enum { COPY_HEADER_SIZE = 19, COPY_FIELD_SIZE = 12, COPY_ROW_SIZE = 2 + 3 * COPY_FIELD_SIZE };
 
 static void put_time(struct buffer *out, const struct target *target, int64_t time_us)
 {
@@ -56,13 +58,12 @@ static void postgresql_encode(const struct target *target, const struct batch *b
 {
     (void)target;
     /* The signature, then no flags and no header extension. */
-    static const char header[19] = "PGCOPY\n\377\r\n";
+    static const char header[COPY_HEADER_SIZE] = "PGCOPY\n\377\r\n";
     const uint16_t fields = htobe16(3);
-    const size_t row_size = sizeof fields + 3 * (sizeof(uint32_t) + sizeof(uint64_t));
     const struct batch rows = *batch;
 
     buffer_append(out, header, sizeof header);
-    char *at = buffer_reserve(out, rows.rows * row_size);
+    char *at = buffer_reserve(out, rows.rows * COPY_ROW_SIZE);
     for (size_t i = 0; i < rows.rows; i++) {
         uint64_t value;
         memcpy(&value, &rows.value[i], sizeof value);
@@ -71,7 +72,7 @@ static void postgresql_encode(const struct target *target, const struct batch *b
         at = put_field(at, (uint64_t)rows.sensor[i]);
         at = put_field(at, value);
     }
-    out->size += rows.rows * row_size;
+    out->size += rows.rows * COPY_ROW_SIZE;
     buffer_append(out, "\377\377", 2);
 }
 
@@ -116,10 +117,11 @@ static void read_row(const PGresult *result, int index, const struct query *quer
     }
 }
 
-static bool fetch(struct connection *connection, const char *statement, const struct query *query,
-                  struct answer *out)
+static bool postgresql_query(struct connection *connection, const struct query *query,
+                             struct answer *out)
 {
-    PGresult *result = session_run(connection, statement, SESSION_BINARY);
+    sql_render(&dialect, connection, query);
+    PGresult *result = session_run(connection, connection->statement.data, SESSION_BINARY);
     const bool ok =
         result && ((size_t)PQnfields(result) == answer_column_count(query) ||
                    FAIL(&connection->error, "the answer has %d columns", PQnfields(result)));
@@ -132,13 +134,6 @@ static bool fetch(struct connection *connection, const char *statement, const st
     }
     PQclear(result);
     return ok;
-}
-
-static bool postgresql_query(struct connection *connection, const struct query *query,
-                             struct answer *out)
-{
-    sql_render(&dialect, connection, query);
-    return fetch(connection, connection->statement.data, query, out);
 }
 
 static bool postgresql_exec(struct connection *connection, const char *statement, json_t *rows)
@@ -159,26 +154,30 @@ static bool postgresql_exec(struct connection *connection, const char *statement
     return true;
 }
 
-/* A cursor, because libpq allocates for each row of a COPY TO. */
+static bool read_digest(void *digest, const char *bytes, size_t size)
+{
+    if (size != COPY_ROW_SIZE && size != COPY_HEADER_SIZE + COPY_ROW_SIZE) {
+        return size == 2 || size == COPY_HEADER_SIZE + 2; /* the trailer */
+    }
+    uint64_t fields[3];
+    for (size_t i = 0; i < 3; i++) {
+        memcpy(&fields[i], bytes + size - (2 - i) * COPY_FIELD_SIZE - sizeof *fields,
+               sizeof *fields);
+        fields[i] = be64toh(fields[i]);
+    }
+    double value;
+    memcpy(&value, &fields[2], sizeof value);
+    digest_add(digest, (int64_t)(fields[0] + POSTGRES_EPOCH_US), (int64_t)fields[1], value);
+    return true;
+}
+
+/* Unlike a cursor's pages, a COPY keeps both sides at work at once. */
 static bool postgresql_scan(struct connection *connection, struct digest *out)
 {
-    const struct query raw = {.per_sensor = true};
-    struct answer page = {0};
-    bool ok = postgresql_exec(connection, "BEGIN", NULL) &&
-              postgresql_exec(connection,
-                              "DECLARE scan NO SCROLL CURSOR FOR "
-                              "SELECT time, sensor_id, value FROM sensor_data",
-                              NULL);
-    for (bool more = ok; more;) {
-        page.count = 0;
-        ok = fetch(connection, "FETCH 4096 FROM scan", &raw, &page);
-        more = ok && page.count > 0;
-        for (size_t i = 0; i < page.count; i++) {
-            digest_add(out, page.rows[i].time_us, page.rows[i].sensor, page.rows[i].values[0]);
-        }
-    }
-    answer_free(&page);
-    return ok && postgresql_exec(connection, "COMMIT", NULL);
+    return session_copy_out(
+        connection,
+        "COPY (SELECT time, sensor_id, value FROM sensor_data) TO STDOUT (FORMAT binary)",
+        read_digest, out);
 }
 
 const struct driver postgresql_driver = {

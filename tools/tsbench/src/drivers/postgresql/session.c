@@ -76,7 +76,7 @@ static bool flush(struct connection *connection)
     return pending == 0 || failed(connection);
 }
 
-/* Reads up to the server's request for rows or, else, until it is ready for the next statement. */
+/* Reads up to the start of a COPY or, else, until the server is ready for the next statement. */
 static PGresult *finish(struct connection *connection)
 {
     PGconn *server = server_of(connection);
@@ -94,7 +94,7 @@ static PGresult *finish(struct connection *connection)
         PQclear(last);
         last = result;
         const ExecStatusType status = PQresultStatus(result);
-        if (status == PGRES_COPY_IN) {
+        if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) {
             return result;
         }
         ok = status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK ||
@@ -109,7 +109,13 @@ PGresult *session_run(struct connection *connection, const char *statement,
 {
     const int sent =
         PQsendQueryParams(server_of(connection), statement, 0, NULL, NULL, NULL, NULL, (int)format);
-    return sent || failed(connection) ? finish(connection) : NULL;
+    PGresult *result = sent || failed(connection) ? finish(connection) : NULL;
+    if (PQresultStatus(result) == PGRES_COPY_IN || PQresultStatus(result) == PGRES_COPY_OUT) {
+        error_set(&connection->error, "a statement cannot be a COPY to or from the client");
+        PQclear(result);
+        return NULL;
+    }
+    return result;
 }
 
 PGresult *session_copy(struct connection *connection, const char *statement,
@@ -127,4 +133,28 @@ PGresult *session_copy(struct connection *connection, const char *statement,
     }
     return ok && (PQputCopyEnd(server, NULL) == 1 || failed(connection)) ? finish(connection)
                                                                          : NULL;
+}
+
+bool session_copy_out(struct connection *connection, const char *statement, session_reader *read,
+                      void *context)
+{
+    PGconn *server = server_of(connection);
+    PGresult *result =
+        PQsendQuery(server, statement) || failed(connection) ? finish(connection) : NULL;
+    bool ok = result != NULL;
+    PQclear(result);
+    char *message;
+    for (int size; ok && (size = PQgetCopyData(server, &message, 1)) != -1;) {
+        if (size > 0) {
+            ok = read(context, message, (size_t)size) ||
+                 FAIL(&connection->error, "sensor_data must have three 64-bit columns, no NULL");
+            PQfreemem(message);
+        } else {
+            ok = size == 0 ? receive(connection, POLLIN) : failed(connection);
+        }
+    }
+    result = ok ? finish(connection) : NULL;
+    ok = result != NULL;
+    PQclear(result);
+    return ok;
 }

@@ -24,4 +24,11 @@ PGresult *session_run(struct connection *connection, const char *statement,
 PGresult *session_copy(struct connection *connection, const char *statement,
                        const struct buffer *data);
 
+/* Takes a message of a COPY TO: a row, the first with the header before it, or the trailer. */
+typedef bool session_reader(void *context, const char *bytes, size_t size);
+
+/* Runs a COPY TO STDOUT. */
+bool session_copy_out(struct connection *connection, const char *statement, session_reader *read,
+                      void *context);
+
 #endif
