@@ -67,7 +67,14 @@ class _Reader:
             return self.section(node, depth)
         if isinstance(node, yaml.SequenceNode):
             return [self.value(item, depth + 1) for item in node.value]
-        return None if node.tag.endswith(":null") else node.value.strip()
+        return None if node.tag.endswith(":null") else self.text(node)
+
+    def text(self, node: yaml.Node) -> str:
+        if "\0" in node.value:
+            raise self.refusal(node, "text cannot hold \\0. Put a backslash in single quotes.")
+        # JSON escapes a character beyond 16 bits as two halves, which YAML does not join.
+        halves: bytes = node.value.encode("utf-16", errors="surrogatepass")
+        return halves.decode("utf-16", errors="replace").strip()
 
     def section(self, node: yaml.MappingNode, depth: int) -> Section:
         own = Section(node.start_mark.line + 1)
@@ -75,7 +82,7 @@ class _Reader:
         for key_node, value_node in node.value:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise self.refusal(key_node, "a key must be a plain word. Put text in quotes.")
-            key = key_node.value.strip().lower()
+            key = self.text(key_node).lower()
             value = self.value(value_node, depth + 1)
             if key == "<<":
                 inherited += value if isinstance(value, list) else [value]
@@ -89,7 +96,7 @@ class _Reader:
         for other in inherited:
             if not isinstance(other, Section):
                 raise self.refusal(node, "'<<' takes a mapping.")
-            for key in other.keys() - own.keys():
+            for key in [key for key in other if key not in own]:
                 own[key], own.lines[key] = other[key], other.lines[key]
         return own
 
@@ -121,13 +128,18 @@ def read_document(path: Path) -> Section:
     """Read a file whose top level is a mapping."""
     text = read_text(path)
     try:
-        root = yaml.compose(text, Loader=yaml.SafeLoader)
+        loader = yaml.SafeLoader(text)
+        root = loader.get_single_node()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "Use spaces, not tabs." if "\\t" in str(error.problem) else "Check the YAML there."
         raise TsbedError(f"{path}:{line}: {error.problem}. {hint}") from None
     except yaml.YAMLError:
         raise TsbedError(f"{path}:1: this is not a text file. Save it as UTF-8.") from None
+    except (ValueError, OverflowError):
+        raise TsbedError(
+            f"{path}:{loader.line + 1}: this escape is no character. Use single quotes."
+        ) from None
     except RecursionError:
         raise TsbedError(f"{path}:1: nested more than {MAX_DEPTH} levels deep.") from None
     if not isinstance(root, yaml.MappingNode):
