@@ -43,7 +43,8 @@ bool serve_http(struct http *http, const char *method, const char *path, const s
         return FAIL(&http->connection.error, "the server closed the connection");
     }
     const char *reply = server.data;
-    const size_t size = strnlen(reply, server.size);
+    const char *end = memchr(reply, 0xC1, server.size);
+    const size_t size = end ? (size_t)(end - reply) : server.size;
     const size_t used = size + (size < server.size);
     server.data += used;
     server.size -= used;
