@@ -1,3 +1,4 @@
+import json
 import signal
 import sys
 from types import SimpleNamespace
@@ -26,3 +27,17 @@ def command(monkeypatch, capsys):
         return SimpleNamespace(code=stop.value.code, out=out, err=err)
 
     return call
+
+
+@pytest.fixture
+def shown(command):
+    """Return a run's report in each format. Text and Markdown come as one line."""
+
+    def formats(builder, *options):
+        folder = builder.write()
+        done = [command("report", folder, "--format", f, *options) for f in ("json", "text", "md")]
+        assert [each.code for each in done] == [0, 0, 0], done[0].err
+        found, (text, md) = json.loads(done[0].out), (" ".join(d.out.split()) for d in done[1:])
+        return SimpleNamespace(**found["workloads"][0], caveats=found["caveats"], text=text, md=md)
+
+    return formats

@@ -43,6 +43,8 @@ class RunBuilder:
         self.rows = []
         self.busy = []  # what Glances shows during each row's point
         self.server_ahead_s = 0
+        self.interval_us = 10**6
+        self.roles = {"server": ["m1"], "client": ["m2"]}
         self.manifest = {
             "format_version": 1,
             "finished": "2024-01-01T00:00:00Z",
@@ -79,6 +81,47 @@ class RunBuilder:
         ]
         return self._add(db, common | {"rows": 5} | columns, figures, None)
 
+    def mix(self, db, entries, step="read", **columns):
+        """`entries` has each operation's count, and its median latency in each repeat."""
+        for name, (count, latencies) in entries.items():
+            self.query(db, latencies, step, operation=name, operations=count, **columns)
+        return self
+
+    def paced(self, db, rate, step="live", *, held=True, repeats=2, **columns):
+        point = f"clients=1,batch_size=1000,rate={rate}"
+        common = {"point": point, "rate": rate, "rate_met": str(held).lower()}
+        return self.ingest(db, [rate if held else rate / 2] * repeats, step, **common | columns)
+
+    def capacity(self, db, brackets, required=20_000, **columns):
+        """`brackets` has each repeat's highest rate that held, and its lowest that failed."""
+        point = "capacity,clients=2,batch_size=1000"
+        for repeat, (held, failed) in enumerate(brackets, 1):
+            trials = [(held, False, None, 20), (failed, False, "write p99 was 900 ms", 900)]
+            trials.append((held, True, None, 30))
+            search = {
+                "limits": {"write_p99_ms": 100, "query_p99_ms": None},
+                "hold_s": 60,
+                "interval_us": self.interval_us,
+                "preload_rows": 10_000,
+                "table_rows": 20_000,
+                "required_rows_per_s": required,
+                "trials": [
+                    {"rate": rate, "seconds": 60 if confirming else 5, "confirming": confirming}
+                    | {"held": not reason, "reason": reason, "write_p99_ms": p99}
+                    for rate, confirming, reason, p99 in trials
+                    if rate
+                ],
+            }
+            own = {"capacity_rows_per_s": held, "capacity_failed_rows_per_s": failed}
+            own |= {"repeat": repeat, "rate": held, "slices": [{"capacity": search}]}
+            self.ingest(db, [held or 1], "hold", point=point, **own | columns)
+        return self
+
+    def add_host(self, name, role):
+        self.manifest["hosts"][name] = _host(role)
+        self.roles[role].append(name)
+        return self
+
     def _write_point(self, row, start_s):
         folder = self.folder / row["folder"]
         count = row["operations"]
@@ -95,11 +138,18 @@ class RunBuilder:
         ]
         write_csv(folder / "ops.csv", operations)
         windows = [[start_s * 10**6, int((start_s + row["seconds"]) * 1e6)]]
-        (folder / "result.json").write_text(json.dumps({"windows": windows}))
+        result = {"windows": windows, "spec": {"dataset": {"interval_us": self.interval_us}}}
+        (folder / "result.json").write_text(json.dumps(result | {"slices": row.get("slices", [])}))
+        if "answers" in row:
+            lines = [{"operation": row["operation"]} | answer for answer in row["answers"]]
+            (folder / "answers.jsonl").write_text("".join(f"{json.dumps(a)}\n" for a in lines))
 
     def _write_turn(self, turn, busy_by_second):
         seconds = range(START_S - 5, max(busy_by_second) + 5)
-        for host, ahead in (("m1", self.server_ahead_s), ("m2", 0)):
+        servers, clients = self.roles["server"], self.roles["client"]
+        aheads = {host: 100 * nth for nth, host in enumerate(clients)}
+        aheads |= {host: self.server_ahead_s - 50 * nth for nth, host in enumerate(servers)}
+        for host, ahead in aheads.items():
             lines = [
                 {"timestamp": f"{datetime.fromtimestamp(second + ahead + 1, UTC):%F %T}"}
                 | IDLE_HOST
@@ -110,13 +160,19 @@ class RunBuilder:
                 for second in seconds
             ]
             write_csv(turn / f"glances-{host}.csv", lines)
-        own = [{"time_us": (s + self.server_ahead_s) * 10**6, "memory_bytes": 1e8} for s in seconds]
-        write_csv(turn / "server-m1.csv", own)
-        offsets = {"m1": (self.server_ahead_s + 7) * 10**6, "m2": 7 * 10**6}
-        hosts = {host: {"clock_offset_us": offset} for host, offset in offsets.items()}
-        (turn / "turn.json").write_text(
-            json.dumps({"server": "m1", "client": "m2", "hosts": hosts})
-        )
+        for host in servers:
+            own, cpu_s = [], 0
+            for second in seconds:
+                sample = {"time_us": (second + aheads[host]) * 10**6, "pid": 1, "cpu_s": cpu_s}
+                own.append(sample | {"memory_bytes": 1e8})
+                cores = busy_by_second.get(second, {}).get("cores", {}).get(host, 0.2)
+                cpu_s += cores(second) if callable(cores) else cores
+            write_csv(turn / f"server-{host}.csv", own)
+        hosts = {host: {"clock_offset_us": (ahead + 7) * 10**6} for host, ahead in aheads.items()}
+        record = {"server": "m1", "client": "m2", "hosts": hosts}
+        if len(hosts) > 2:
+            record |= {"servers": servers, "clients": clients}
+        (turn / "turn.json").write_text(json.dumps(record))
 
     def _write_logs(self):
         turns = {}

@@ -5,6 +5,7 @@ import pytest
 
 from report.synthetic_runs import write_csv
 from tsbed.analysis import findings, logs, runs, timings
+from tsbed.report import outline
 
 BUSY = {"m1": {"cpu.idle": 2}}
 
@@ -56,6 +57,39 @@ def test_samples_are_cut_to_the_window_on_the_servers_clock(run, ahead):
     _, usage = examine(run.ingest("clickhouse", [100], busy=BUSY).write())
     assert (usage.samples, usage.means["cpu_pct"]) == (9, 98)
     assert (usage.means["own_memory_bytes"], usage.means["cache_bytes"]) == (1e8, 1e9)
+
+
+@pytest.mark.parametrize(
+    ("busy", "resource", "host"),
+    [
+        ({"m3": {"cpu.idle": 2}, "cores": {"m3": 3.8}}, "server CPU", "m3"),
+        ({"m1": {"cpu.idle": 2}, "m3": {"cpu.iowait": 70}}, "disk", "m3"),
+        ({"m3": {"mem.available": 1e8}}, "memory", "m3"),
+        ({"m4": {"cpu.idle": 1}}, "the client", "m4"),
+        ({"m4": {"network.eth0.bytes_recv_rate_per_sec": 118e6}}, "network", "m4"),
+        ({"cores": {"m1": 2, "m3": 2}}, "unknown", "no resource"),
+    ],
+)
+def test_any_one_of_several_hosts_can_be_the_limit(run, busy, resource, host):
+    run.add_host("m3", "server").add_host("m4", "client")
+    run.ingest("clickhouse@cluster", [100], clients=8, server_cpu_s=40, busy=busy)
+    limit, usage = examine(run.write())
+    assert (limit.resource, limit.samples) == (resource, [9])
+    assert limit.reason.startswith(host)
+    assert (usage.means["own_memory_bytes"], usage.means["cache_bytes"]) == (2e8, 2e9)
+
+
+def test_each_server_has_its_own_charts_over_time(run):
+    run.add_host("m3", "server").ingest("clickhouse", [100], busy={"m3": {"cpu.iowait": 40}})
+    charts = outline.build(findings.examine([run.write()])).charts()
+    waits = [charts[f"plant-load-i-o-wait-over-time-on-{h}"].curves[0].y for h in ("m1", "m3")]
+    assert waits == [[0] * 9, [40] * 9]
+
+
+def test_the_peak_of_cpu_is_its_busiest_second(run):
+    busy = {"cores": {"m1": lambda second: 3 if second % 10 == 4 else 1}}
+    _, usage = examine(run.ingest("clickhouse", [100], busy=busy).write())
+    assert (usage.peaks["own_cores"], usage.means["own_cores"]) == pytest.approx((3, 1.2))
 
 
 def test_shifted_lines_and_empty_cells_are_not_read(run):

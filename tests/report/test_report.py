@@ -58,7 +58,7 @@ def test_published_figures_name_what_exists():
             assert f"name: {figure.step}" in shipped
             assert figure.judged_by in figure.columns
             assert set(figure.columns) <= set(summary.COLUMNS)
-            assert set(figure.values) <= set(catalogue.databases())
+            assert {name.split("@")[0] for name in figure.values} <= set(catalogue.databases())
             assert {len(values) for values in figure.values.values()} == {len(figure.columns)}
 
 
@@ -74,6 +74,16 @@ def test_a_database_keeps_its_colour_whatever_else_ran(tmp_path):
     assert crowd["postgresql"] == styles("postgresql")["postgresql"]
     assert len({style.colour for style in crowd.values()}) == len(crowd)
     assert crowd["postgresql@durable"].marker != crowd["postgresql"].marker
+
+
+def test_seven_databases_with_variants_are_told_apart(run):
+    for database in catalogue.databases():
+        for variant in ("", "@a", "@b", "@c"):
+            run.ingest(database + variant, [1])
+    styles = palette.styles(findings.examine([run.write(logs=False)]).targets).values()
+    assert len(styles) >= 28
+    assert len({style.colour for style in styles}) == len(styles)
+    assert len({(style.marker, style.dashes) for style in styles}) == len(styles)
 
 
 def test_formats_and_figures(command, run, tmp_path):

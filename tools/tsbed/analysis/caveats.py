@@ -8,9 +8,10 @@ from statistics import median, stdev
 
 from tsbed import units
 from tsbed.analysis import logs
+from tsbed.analysis.agreement import Agreement
 from tsbed.analysis.experiments import Experiment
 from tsbed.analysis.runs import Cell, Run
-from tsbed.results import operations, point, summary
+from tsbed.results import operations, point, summary, table
 
 RAW_BYTES_A_ROW = 24
 NOISY_SCATTER = 0.10
@@ -59,7 +60,7 @@ def _completeness(run: Run) -> Iterator[Caveat]:
 def _statuses(run: Run) -> Iterator[Caveat]:
     by_status: dict[str, list[summary.Row]] = defaultdict(list)
     for row in run.rows:
-        if row["status"] != "verified":
+        if row["status"] not in {"verified", "unsupported"}:
             by_status[row["status"] or "no status"].append(row)
     for status, rows in by_status.items():
         fate = "Ranked, with a mark" if status == "unchecked" else "Not ranked"
@@ -68,8 +69,14 @@ def _statuses(run: Run) -> Iterator[Caveat]:
         said = f"\n{cause['db']}: {cause['message'][:LONGEST_MESSAGE]}" if cause else ""
         title = f"{len(rows):,} of {len(run.rows):,} rows not verified: {status}"
         yield Caveat(title, f"{fate}: {where}.{said}", serious=status not in point.PASSING)
+    if lacking := table.unsupported(run.rows):
+        yield Caveat("Not every database can do every step", "\n".join(lacking[:MOST_WARNINGS]))
     if late := [cell for cell in run.cells.values() if False in cell.values("rate_met")]:
         yield Caveat("A fixed rate was not held", f"Not ranked: {_where(late)}.")
+    if losses := table.losses(run.rows):
+        yield Caveat(
+            "Rows were lost", "\n".join([*losses[:MOST_WARNINGS], "These are not ranked."])
+        )
     if bound := [cell for cell in run.cells.values() if any(cell.values("client_bound"))]:
         yield Caveat("The client set the pace", f"The server may be faster at: {_where(bound)}.")
 
@@ -108,7 +115,7 @@ def _servers(run: Run) -> Iterator[Caveat]:
 
 
 def _data_size(run: Run) -> Iterator[Caveat]:
-    memory = (run.host("server").get("memory_mb") or 0) * 2**20
+    memory = run.memory_bytes
     sizes: Counter[str] = Counter()
     for row in run.rows:
         if row["operation"] == "ingest":
@@ -158,7 +165,31 @@ def _of_run(run: Run) -> Iterator[Caveat]:
         yield from check(run)
 
 
-def find(runs: Sequence[Run], experiments: Sequence[Experiment]) -> list[Caveat]:
+def of_agreements(agreements: Sequence[Agreement]) -> Iterator[Caveat]:
+    """Yield what the databases' answers to unchecked statements say about each other."""
+    for outcome, title in (
+        ("disagreed", "The databases disagree"),
+        ("agreed", "The databases agree on unchecked statements"),
+        ("not compared", "Unchecked statements were not compared"),
+    ):
+        lines = [
+            f"{each.place.step} {each.place.operation}"
+            + f" ({', '.join(each.targets)})" * (outcome == "agreed")
+            + f": {each.detail}"
+            for each in agreements
+            if each.outcome == outcome
+        ]
+        if lines := list(dict.fromkeys(lines)):
+            rest = [f"{len(lines) - MOST_NAMED:,} more are in the JSON."] * (
+                len(lines) > MOST_NAMED
+            )
+            text = "\n".join([*lines[:MOST_NAMED], *rest])
+            yield Caveat(title, text, serious=outcome == "disagreed")
+
+
+def find(
+    runs: Sequence[Run], experiments: Sequence[Experiment], agreements: Sequence[Agreement] = ()
+) -> list[Caveat]:
     """Return the caveats, serious ones first. One that holds for only some runs names them."""
     holders: dict[Caveat, list[str]] = defaultdict(list)
     for run in runs:
@@ -170,6 +201,7 @@ def find(runs: Sequence[Run], experiments: Sequence[Experiment]) -> list[Caveat]
         else Caveat(f"{caveat.title} ({some(names)})", caveat.text, caveat.serious)
         for caveat, names in holders.items()
     ]
+    found[:0] = of_agreements(agreements)
     if len(runs) > 1:
         found.insert(0, Caveat("Several runs", DRIFT))
     if apart := [each.title for each in experiments if each.title != each.workload]:

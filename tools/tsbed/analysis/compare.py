@@ -56,6 +56,8 @@ class Comparison:
 
 
 def _metric(cell: Cell) -> Metric:
+    if cell.place.writes and cell.place.searches:
+        return metrics.CAPACITY
     return metrics.RATE if cell.place.writes else metrics.LATENCY
 
 
@@ -95,6 +97,8 @@ def _hindrance(old: Cell, new: Cell) -> str | None:
         return f"{old.excluded} in the first run"
     if not old.same_work_as(new):
         return "the dataset or the step differs"
+    if old.place.searches and not old.place.writes:
+        return "queries beside a search meet another load in each run"
     return None if all(_metric(old).samples(cell) for cell in (old, new)) else "not measured"
 
 

@@ -12,11 +12,6 @@ _HEADER = ("db", "step", "point", "unit", "A", "B", "change", "95% interval", "v
 _LARGEST_CHANGE_SHOWN = 100
 
 
-def _printable(text: str) -> str:
-    """Keep a server's message from steering the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def _percent(ratio: float) -> str:
     return f"{ratio - 1:+.1%}" if ratio <= _LARGEST_CHANGE_SHOWN else ">+9900%"
 
@@ -39,6 +34,8 @@ def _name(cell: Cell) -> str:
 def _exceptions(result: Comparison) -> Iterator[str]:
     for cell, reason in result.broken:
         messages = "".join(f": {message}" for message in cell.values("message")[:1])
+        if lost := sum(cell.values("rows_lost")):
+            messages = f": {lost:,} of {cell.rows_written:,}"
         yield f"No longer passes: {_name(cell)}: {reason}{messages}"
     skipped: dict[str, list[str]] = defaultdict(list)
     for cell, reason in result.skipped:
@@ -78,14 +75,14 @@ def _conclusion(result: Comparison) -> Iterator[str]:
 def render(first: Run, second: Run, result: Comparison) -> str:
     """Return the changes, what differs between the testbeds, and the conclusion."""
     several = len({change.cell.place.workload for change in result.changes}) > 1
-    lines = [map(_printable, _line(change, with_workload=several)) for change in result.changes]
+    lines = [_line(change, with_workload=several) for change in result.changes]
     paragraphs = [
         [f"A: {first.folder}", f"B: {second.folder}"],
         _exceptions(result),
         _testbeds(first, second),
         _conclusion(result),
     ]
-    texts = ["\n".join(map(_printable, paragraph)) for paragraph in paragraphs]
+    texts = ["\n".join(map(table.printable, paragraph)) for paragraph in paragraphs]
     if lines:
         texts.insert(1, table.render(table.grid(_HEADER, lines, text_columns=4)))
     return "\n\n".join(filter(None, texts))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tsbed.analysis.runs import Run, dig
+from tsbed.analysis.runs import Cell, Run, dig
 from tsbed.results import files, point
 from tsbed.results.summary import Row
 
@@ -77,6 +77,13 @@ def folder_of(run: Run, row: Row) -> Path | None:
     name = Path(row["folder"] or "")
     inside = not name.is_absolute() and ".." not in name.parts
     return run.folder / name if inside and len(name.parts) >= _DEPTH_OF_A_POINT else None
+
+
+def results(cell: Cell) -> Iterator[Any]:
+    """Yield the result.json of each repeat, or None in its place."""
+    for row in cell.rows:
+        folder = folder_of(cell.target.run, row)
+        yield record(folder / point.RESULT) if folder else None
 
 
 def windows(folder: Path) -> list[list[int]]:

@@ -29,6 +29,10 @@ def _quotient(top: str, bottom: str, scale: float = 1) -> Callable[[Row], float 
 RATE = Metric(
     "Ingest rate", "rows/s", lambda row: row["rows_per_s"], "faster", higher_is_better=True
 )
+CAPACITY = Metric(
+    "Capacity", "rows/s", lambda row: row["capacity_rows_per_s"], "higher", higher_is_better=True
+)
+MEAN_LATENCY = Metric("Mean latency", "mean ms", lambda row: row["latency_mean_ms"], "faster")
 LATENCY = Metric("Median latency", "ms", lambda row: row["latency_p50_ms"], "faster")
 SIZE = Metric("Bytes per row", "B/row", _quotient("size_bytes", "table_rows"), "smaller")
 CPU = Metric("CPU per row", "\N{MICRO SIGN}s/row", _quotient("server_cpu_s", "rows", 1e6), "leaner")

@@ -2,9 +2,12 @@
 # Published figures, by the name of the workload that repeats their study.
 #
 #   scale      the workload's scale that matches the study
-#   figures    `step` is the workload's; `columns` name those of summary.csv, and each database has
-#              a value for each; `judged_by` is the column that ratios are taken of. Where the step
-#              has several points, ours is each database's best.
+#   figures    `step` is the workload's; `columns` name those of summary.csv, and each database or
+#              target has a value for each; `judged_by` is the column that ratios are taken of,
+#              divided by the column `per` if there is one. Where the step has several points, ours
+#              is each database's best; where it is a mix, the mean over its entries.
+#   scores     each target's `costs`, in the order of `weights` and in the units that `columns`
+#              name, and the score that the study `printed`.
 
 scits:
   source: Mostafa et al., "SciTS", SSDBM 2022, doi:10.1145/3538712.3538723, tables 2 to 7
@@ -86,3 +89,102 @@ scits:
         influxdb: [430, 522.4, 779.6, 810, 109.49]
         postgresql: [20344, 20806.1, 21134.8, 21151, 236.76]
         timescaledb: [209, 448.6, 666.8, 701, 138.29]
+
+katrin:
+  source: >-
+    Wehbe, "Evaluation of Distributed Time Series Databases for KATRIN Intelligent Control System",
+    2021, section 4.5.5 and table 7
+  scale: paper
+  testbed: >-
+    The peak is that of a sweep of clients, with 20,000 sensors and batches of 20,000 rows. The size
+    is that of 2 billion rows: 10,000 sensors for two years, in bursts of 3 every 15 minutes.
+  differences: []
+  figures:
+    - step: concurrency
+      title: Peak rate
+      columns: [rows_per_s]
+      judged_by: rows_per_s
+      values:
+        clickhouse: [700000]
+        influxdb: [500000]
+        timescaledb: [300000]
+    - step: load
+      title: Size on disk
+      columns: [size_bytes, table_rows]
+      judged_by: size_bytes
+      per: table_rows
+      values:
+        clickhouse: [16.0e+9, 2.0e+9]
+        influxdb: [16.0e+9, 2.0e+9]
+        timescaledb: [21.0e+9, 2.0e+9]
+        timescaledb@uncompressed: [230.8e+9, 2.0e+9]
+
+iot:
+  source: LuizFerK/iot-benchrunner, 2026, the small size
+  scale: paper
+  testbed: 5 clients and 10 devices of 10 sensors; one database at a time, tuned.
+  differences: []
+  figures:
+    - step: write
+      title: Points written
+      columns: [rows_per_s]
+      judged_by: rows_per_s
+      values:
+        iotdb: [2163809.95]
+        influxdb: [397894.94]
+        timescaledb: [174787.87]
+    - &mean
+      step: latest-point
+      title: Latency
+      columns: [latency_mean_ms]
+      judged_by: latency_mean_ms
+      values:
+        iotdb: [1.24]
+        influxdb: [9.24]
+        timescaledb: [0.38]
+    - <<: *mean
+      step: value-filter
+      values:
+        iotdb: [3.72]
+        influxdb: [71.09]
+        timescaledb: [23.98]
+
+machine-cycle:
+  source: >-
+    Arnst et al., "Comparative Evaluation of Database Read and Write Performance in an Internet of
+    Things Context", 2019, tables III and IV
+  scale: paper
+  testbed: Five channels at 1 kHz; 5 minutes of warm-up, and 15 measured.
+  differences: []
+  scores:
+    - step: write
+      weights:
+        server_cpu: 3
+        server_memory: 1
+        server_io: 2
+        client_cpu: 3
+        client_memory: 1
+        network: 2
+        disk: 1
+        difficulty: 1
+      columns:
+        - server CPU, %
+        - server memory, kB
+        - server I/O, kB/s
+        - client CPU, %
+        - client memory, kB
+        - network, kbit/s
+        - disk, MB
+        - difficulty
+      costs:
+        mariadb@individual: [5, 170835, 1840, 9.4, 2096, 715, 88, 5]
+        mariadb@bulk: [1, 160834, 417, 6.5, 2232, 395, 32, 5]
+        mongodb@individual: [1, 257166, 71, 13.9, 3561, 710, 58, 4]
+        mongodb@bulk: [1, 137701, 56, 8.9, 3607, 617, 15, 4]
+        influxdb@udp: [5, 147444, 37, 11.7, 284, 785, 5, 1]
+      printed:
+        mariadb@individual: 15
+        mariadb@bulk: 59
+        mongodb@individual: 35
+        mongodb@bulk: 54
+        influxdb@udp: 39

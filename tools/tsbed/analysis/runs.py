@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from tsbed.results import manifest, summary
+from tsbed.results import manifest, mixes, summary
 from tsbed.results.summary import Row, centre
 
 # How often a point is sampled does not change what it asks of the server.
@@ -45,6 +45,16 @@ class Place(NamedTuple):
         return self.operation == "ingest"
 
     @property
+    def searches(self) -> bool:
+        """Whether it belongs to a search for the highest sustained rate."""
+        return "capacity" in self.settings
+
+    @property
+    def whole_mix(self) -> bool:
+        """Whether it stands for all queries of a mix together."""
+        return self.operation == mixes.WHOLE
+
+    @property
     def settings(self) -> dict[str, str]:
         """The parts of the point's label."""
         return dict(part.partition("=")[::2] for part in self.point.split(","))
@@ -64,27 +74,40 @@ class Run:
         """Return a value of the manifest, or None."""
         return dig(self.manifest, *keys)
 
-    def host(self, role: str) -> dict[str, Any]:
-        """Return what is known of the host that was the `server` or the `client`."""
-        hosts = (self.fact("hosts") or {}).values()
-        return next((host for host in hosts if role in (dig(host, "roles") or [])), {})
+    def hosts(self, role: str) -> dict[str, dict[str, Any]]:
+        """Return what is known of each host that was a `server`, or a `client`."""
+        hosts = (self.fact("hosts") or {}).items()
+        return {name: host for name, host in hosts if role in (dig(host, "roles") or [])}
+
+    @property
+    def memory_bytes(self) -> int:
+        """The memory of all servers together, or 0."""
+        return sum(host.get("memory_mb") or 0 for host in self.hosts("server").values()) * 2**20
 
     def plans(self, db: str, place: Place) -> bool:
         """Tell whether the manifest lists a point, finished or not."""
         points = self.fact("workloads", place.workload, "points") or []
         return db in (self.fact("variants") or {}) and [place.step, place.point] in points
 
+    def step(self, place: Place) -> dict[str, Any] | None:
+        """Return a place's step, as the resolved workload has it."""
+        steps = self.fact("workloads", place.workload, "resolved", "steps") or []
+        return next((step for step in steps if dig(step, "name") == place.step), None)
+
     def work(self, place: Place) -> dict[str, Any] | None:
         """Return what defines a point apart from its label: the dataset and its step."""
-        resolved = self.fact("workloads", place.workload, "resolved")
-        step = next((s for s in dig(resolved, "steps") or [] if dig(s, "name") == place.step), None)
-        if step is None:
+        if (step := self.step(place)) is None:
             return None
-        ignored = _NOT_WORK | {key.removeprefix("query_") for key in place.settings}
-        return {"dataset": resolved.get("dataset")} | {
+        parts = {name: part for name, part in step.items() if isinstance(part, dict)}
+        common = self.fact("workloads", place.workload, "resolved", "dataset") or {}
+        dataset = common | parts.pop("dataset", {})
+        labelled = {key.removeprefix("query_") for key in place.settings}
+        if "sensors" in labelled:  # a label's are the dataset's, not those that a query asks about
+            dataset.pop("sensors", None)
+        ignored = _NOT_WORK | labelled - {"sensors"}
+        return {"dataset": dataset} | {
             name: {key: value for key, value in group.items() if key not in ignored}
-            for name, group in step.items()
-            if isinstance(group, dict)
+            for name, group in parts.items()
         }
 
     @cached_property
@@ -116,6 +139,11 @@ class Target:
         """Its entry in the catalogue."""
         return str(self.run.fact("variants", self.db, "database") or self.db.partition("@")[0])
 
+    @property
+    def cut_down(self) -> bool:
+        """Whether its build lacks compression. A database that never has any is as it should be."""
+        return bool(self.fact("lacks")) and not self.fact("compresses")
+
     def fact(self, name: str) -> Any:  # noqa: ANN401
         """Return what the manifest says of its server, or None."""
         return self.run.fact("servers", self.db, name)
@@ -135,9 +163,16 @@ class Cell:
         for row in self.rows:
             if row["status"] not in {"verified", "unchecked"}:
                 return str(row["status"] or "no status")
+            if row["capacity_rows_per_s"] == 0:
+                return "no rate held"
             if not summary.ranked(row | {"status": "verified"}):
                 return "rate not held" if row["rate_met"] is False else "rows lost"
         return None
+
+    @property
+    def rows_written(self) -> int:
+        """The rows that all repeats sent, warm-up included: what a loss is a share of."""
+        return sum(row["table_rows"] or row["rows"] or 0 for row in self.rows)
 
     @property
     def unchecked(self) -> bool:

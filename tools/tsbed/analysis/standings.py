@@ -42,11 +42,16 @@ class Standing:
     @property
     def verdict(self) -> Verdict:
         """How far the leader can be trusted."""
-        if self.lead is None:
-            return "no verdict"
-        if self.lead.interval is None:
-            return "no interval"
-        return "clear" if self.lead.above(1) else "no clear winner"
+        return verdict(self.lead)
+
+
+def verdict(lead: intervals.Ratio | None) -> Verdict:
+    """Return how far a lead can be trusted."""
+    if lead is None:
+        return "no verdict"
+    if lead.interval is None:
+        return "no interval"
+    return "clear" if lead.above(1) else "no clear winner"
 
 
 def enter(cell: Cell, metric: Metric) -> Entry:
@@ -56,14 +61,13 @@ def enter(cell: Cell, metric: Metric) -> Entry:
     samples = metric.samples(cell)
     if not samples:
         return Entry(cell, {}, "not measured")
-    # A database that compresses in no build is judged as it is; a cut-down build is not.
-    cut_down = cell.target.fact("lacks") and not cell.target.fact("compresses")
-    return Entry(cell, samples, UNCOMPRESSED if metric is metrics.SIZE and cut_down else None)
+    unfair = metric is metrics.SIZE and cell.target.cut_down
+    return Entry(cell, samples, UNCOMPRESSED if unfair else None)
 
 
-def _lead(first: Entry, second: Entry, metric: Metric, comparisons: int) -> intervals.Ratio:
-    top, bottom = (first, second) if metric.higher_is_better else (second, first)
-    if first.cell.target.run is second.cell.target.run:
+def ratio(top: Entry, bottom: Entry, comparisons: int = 1) -> intervals.Ratio:
+    """Return one entry's figure over another's. Only repeats of the same run are paired."""
+    if top.cell.target.run is bottom.cell.target.run:
         return intervals.paired(top.samples, bottom.samples)
     return intervals.welch(top.samples.values(), bottom.samples.values(), comparisons)
 
@@ -82,31 +86,44 @@ def rank(cells: Sequence[Cell], metric: Metric, comparisons: int = 1) -> Standin
     # The leader's own twin from another run is its rival only when there is no other.
     first, *others = ranked
     second = next((e for e in others if e.cell.target.db != first.cell.target.db), others[0])
-    return replace(standing, runner_up=second, lead=_lead(first, second, metric, comparisons))
+    top, bottom = (first, second) if metric.higher_is_better else (second, first)
+    return replace(standing, runner_up=second, lead=ratio(top, bottom, comparisons))
 
 
 def headline(experiment: Experiment, place: Place) -> Metric:
     """Return what a place is judged by. At a fixed rate, all that hold it write equally fast."""
+    if place.whole_mix:
+        return metrics.MEAN_LATENCY
+    if place.writes and place.searches:
+        return metrics.CAPACITY
     return metrics.RATE if place.writes and not experiment.paced(place) else metrics.LATENCY
 
 
 def of_place(experiment: Experiment, place: Place, metric: Metric | None = None) -> Standing:
     """Rank a place by a metric, or else by its headline figure."""
     metric = metric or headline(experiment, place)
-    return rank(experiment.cells[place], metric, comparisons=len(experiment.cells))
+    return rank(experiment.at(place), metric, comparisons=len(experiment.cells))
+
+
+def _is_asked(experiment: Experiment, place: Place) -> bool:
+    if place.searches:
+        return place.writes  # beside each database's own highest rate, queries do not compare
+    if place.writes and experiment.paced(place):
+        # Nor does the latency of a few rows compare with that of thousands.
+        return len({size for c in experiment.at(place) for size in c.values("batch_size")}) <= 1
+    return not place.writes or experiment.mixed(place) or experiment.stands_alone(place)
 
 
 def answers(experiment: Experiment) -> Iterator[Standing]:
-    """Yield the main questions: the load, each query or fixed-rate point, and the costs."""
+    """Yield the main questions: the load, each other point outside a sweep of writes, the costs.
+
+    A mix is one question.
+    """
     loads = experiment.loads
-    others = [
-        place
-        for place in experiment.cells
-        if place not in loads
-        and (not place.writes or experiment.paced(place) or experiment.mixed(place))
-    ]
-    for place in [*loads, *others]:
-        yield of_place(experiment, place)
+    groups = [place for places in experiment.groups.values() for place in places]
+    for place in dict.fromkeys([*loads, *groups]):
+        if _is_asked(experiment, place):
+            yield of_place(experiment, place)
     for place in loads[:1]:
         for metric in (metrics.SIZE, metrics.CPU, metrics.MEMORY):
             yield of_place(experiment, place, metric)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -29,12 +29,53 @@ _TRACED = ("iowait_pct", "cache_bytes", "swap_bytes", "own_memory_bytes")
 
 
 @dataclass(frozen=True)
-class Usage:
-    """One repeat of one point. A trace is seconds since its start, and values."""
+class Host:
+    """One host during one repeat of a point. A trace is seconds since its start, and values."""
 
     samples: int
     means: dict[str, float]
+    peaks: dict[str, float]
     traces: dict[str, tuple[Array, Array]]
+
+
+def _together(name: str, values: Sequence[float]) -> float:
+    if not name.endswith("_pct"):
+        return sum(values)
+    return min(values) if name == "available_pct" else max(values)
+
+
+def combined(parts: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """Return the figures of several hosts as one: amounts added, and the worst of each share."""
+    names = dict.fromkeys(name for part in parts for name in part)
+    return {n: _together(n, [part[n] for part in parts if n in part]) for n in names}
+
+
+@dataclass(frozen=True)
+class Usage:
+    """One repeat of one point, by host. `clients` are those that ran no server."""
+
+    servers: dict[str, Host] = field(default_factory=dict)
+    clients: dict[str, Host] = field(default_factory=dict)
+
+    @property
+    def samples(self) -> int:
+        """The Glances samples of the server that has fewest."""
+        return min((host.samples for host in self.servers.values()), default=0)
+
+    @property
+    def means(self) -> dict[str, float]:
+        """The means of the servers together."""
+        return combined([host.means for host in self.servers.values()])
+
+    @property
+    def traces(self) -> dict[str, tuple[Array, Array]]:
+        """The traces of the first server."""
+        return next((host.traces for host in self.servers.values()), {})
+
+    @property
+    def peaks(self) -> dict[str, float]:
+        """The peaks of the servers together."""
+        return combined([host.peaks for host in self.servers.values()])
 
 
 @dataclass(frozen=True)
@@ -89,24 +130,41 @@ def _glances(path: Path, host: object, ahead_s: float) -> _Log:
     return _Log(time - STAMP_LAG_S - ahead_s, series, PERIOD_S)
 
 
-def _turn_logs(run: Run, turn: Path) -> list[_Log]:
-    """Return the logs of the server's host, of its processes, and of a separate client's host."""
+def _own(path: Path, ahead_s: float) -> list[_Log]:
+    """Return the memory of the server's processes, and their CPU from one sample to the next."""
+    read = logs.table(path, dict.fromkeys(["time_us", "pid", "cpu_s", "memory_bytes"], float))
+    time = read["time_us"] / US_PER_S - ahead_s
+    spans = np.diff(time)
+    # The log keeps each second's first sample, so two may lie too close to give a rate.
+    sound = (np.diff(read["pid"]) == 0) & (spans >= PERIOD_S / 2)
+    cores = np.diff(read["cpu_s"]).clip(0) / np.where(sound, spans, np.nan)
+    return [
+        _Log(time, {"own_memory_bytes": read["memory_bytes"]}),
+        _Log(time[1:] - spans / 2, {"own_cores": cores}, PERIOD_S),
+    ]
+
+
+def _turn_logs(run: Run, turn: Path) -> tuple[dict[str, list[_Log]], dict[str, list[_Log]]]:
+    """Return the logs of each server's host, Glances' first, and of each other client's host."""
     record = logs.record(turn / summary.TURN)
     server, client = dig(record, "server"), dig(record, "client")
-    offsets = [dig(record, "hosts", host, "clock_offset_us") for host in (server, client)]
-    if server != client and None in offsets:
-        return []  # without the offset, the samples could belong to another point
-    ahead_s = (offsets[0] - offsets[1]) / US_PER_S if server != client else 0
-    own = logs.table(turn / f"server-{server}.csv", {"time_us": float, "memory_bytes": float})
-    found = [
-        _glances(turn / f"glances-{server}.csv", run.fact("hosts", server), ahead_s),
-        _Log(own["time_us"] / US_PER_S - ahead_s, {"own_memory_bytes": own["memory_bytes"]}),
-    ]
-    if server != client:
-        log = _glances(turn / f"glances-{client}.csv", run.fact("hosts", client), 0)
-        series = {f"client_{name}": log.series[name] for name in ("cpu_pct", "link_pct")}
-        found.append(_Log(log.time, series, log.width))
-    return found
+
+    def read(host: str, *, serves: bool) -> list[_Log]:
+        offsets = [dig(record, "hosts", name, "clock_offset_us") for name in (host, client)]
+        if host != client and None in offsets:
+            return []  # without the offset, the samples could belong to another point
+        ahead_s = (offsets[0] - offsets[1]) / US_PER_S if host != client else 0
+        glances = _glances(turn / f"glances-{host}.csv", run.fact("hosts", host), ahead_s)
+        return [glances, *(_own(turn / f"server-{host}.csv", ahead_s) if serves else [])]
+
+    if not (server and client):
+        return {}, {}
+    servers = dig(record, "servers") or [server]
+    clients = [host for host in dig(record, "clients") or [client] if host not in servers]
+    return (
+        {host: read(host, serves=True) for host in servers},
+        {host: read(host, serves=False) for host in clients},
+    )
 
 
 def _thinned(values: Array) -> Array:
@@ -115,30 +173,35 @@ def _thinned(values: Array) -> Array:
     return np.array([part.mean() for part in np.array_split(values, MOST_TRACE_POINTS)])
 
 
-def _usage(turn_logs: Sequence[_Log], windows: Sequence[Sequence[int]]) -> Usage:
-    cut = [log.inside(windows) for log in turn_logs]
-    means, traces = {}, {}
+def _host(host_logs: Sequence[_Log], windows: Sequence[Sequence[int]]) -> Host:
+    cut = [log.inside(windows) for log in host_logs]
+    means, peaks, traces = {}, {}, {}
     for log in cut:
         for name, values in log.series.items():
             known = ~np.isnan(values)
             if known.any():
-                means[name] = float(values[known].mean())
+                means[name], peaks[name] = float(values[known].mean()), float(values[known].max())
                 if name in _TRACED:
                     elapsed = log.time[known] - windows[0][0] / US_PER_S
                     traces[name] = _thinned(elapsed), _thinned(values[known])
-    return Usage(len(cut[0].time) if cut else 0, means, traces)
+    return Host(len(cut[0].time) if cut else 0, means, peaks, traces)
 
 
-def of_run(run: Run) -> Mapping[Cell, list[Usage]]:
-    """Return the usage of each cell, by repeat. One turn's logs are in memory at a time."""
+def of_run(run: Run, mixes: Sequence[Cell] = ()) -> Mapping[Cell, list[Usage]]:
+    """Return the usage of each cell and of some whole mixes, by repeat.
+
+    One turn's logs are in memory at a time.
+    """
     turns: dict[Path, set[Path]] = defaultdict(set)
     for folder in filter(None, (logs.folder_of(run, row) for row in run.rows)):
         turns[summary.turn_of(folder)].add(folder)
     found: dict[Path | None, Usage] = {}
     for turn, folders in turns.items():
-        turn_logs = _turn_logs(run, turn)
-        found |= {folder: _usage(turn_logs, logs.windows(folder)) for folder in folders}
+        sides = _turn_logs(run, turn)
+        for folder in folders:
+            windows = logs.windows(folder)
+            found[folder] = Usage(*({n: _host(h, windows) for n, h in s.items()} for s in sides))
     return {
-        cell: [found.get(logs.folder_of(run, row), Usage(0, {}, {})) for row in cell.rows]
-        for cell in run.cells.values()
+        cell: [found.get(logs.folder_of(run, row), Usage()) for row in cell.rows]
+        for cell in [*run.cells.values(), *mixes]
     }

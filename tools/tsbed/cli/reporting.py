@@ -8,6 +8,7 @@ import typer
 
 from tsbed import units
 from tsbed.errors import TsbedError
+from tsbed.workload.score import Weights, read_amount
 
 EXIT_REGRESSED = 1
 
@@ -18,15 +19,30 @@ class Format(StrEnum):
     HTML = "html"
     MD = "md"
     JSON = "json"
+    TEXT = "text"
 
 
-def report(
+def _amounts(option: str, given: list[str] | None, example: str) -> dict[str, float]:
+    """Read some NAME=N, each an option of its own or several in a comma list."""
+    amounts = {}
+    for pair in units.parse_list(",".join(given or [])):
+        name, equals, amount = (part.strip() for part in pair.partition("="))
+        if not (name and equals):
+            raise TsbedError(f"{option} '{pair}' is not NAME=N, such as {example}.")
+        try:
+            amounts[name] = read_amount(amount)
+        except ValueError as error:
+            raise TsbedError(f"{option} {name}: {error}") from None
+    return amounts
+
+
+def report(  # noqa: PLR0913 - its options
     runs: Annotated[list[Path], typer.Argument(help="Run folders; several go side by side.")],
     output: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Where to write it. Default: report.html in the run; md and json are printed.",
+            help="Where to write it. Default: report.html in the run; other formats are printed.",
         ),
     ] = None,
     form: Annotated[
@@ -34,6 +50,18 @@ def report(
     ] = Format.HTML,
     figures: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write each chart as SVG and PDF.")
+    ] = None,
+    *,
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=N",
+            help=f"Score the costs, with a weight for: {', '.join(Weights.model_fields)}.",
+        ),
+    ] = None,
+    difficulty: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TARGET=N", help="Score the costs, with your own rating of a target."),
     ] = None,
 ) -> None:
     """Build the report from run folders.
@@ -43,15 +71,23 @@ def report(
       tsbed report results/first
       tsbed report results/before results/after --output both.html
       tsbed report results/first --format md --figures paper/figures
+      tsbed report results/first --format text --weight network=0 --weight disk=3
     """
+    from tsbed.analysis.scores import Choices  # noqa: PLC0415
     from tsbed.report import Report, save  # noqa: PLC0415
 
     if form is Format.HTML and not output:
         if len(runs) > 1:
             raise TsbedError("A report on several runs needs --output FILE.")
         output = runs[0] / "report.html"
-    built = Report(runs)
-    text = {Format.HTML: built.html, Format.MD: built.markdown, Format.JSON: built.json}[form]()
+    weights = _amounts("--weight", weight, "disk=2")
+    built = Report(runs, Choices(weights, _amounts("--difficulty", difficulty, "influxdb=3")))
+    text = {
+        Format.HTML: built.html,
+        Format.MD: built.markdown,
+        Format.JSON: built.json,
+        Format.TEXT: built.text,
+    }[form]()
     if output:
         save(output, text)
     if figures:

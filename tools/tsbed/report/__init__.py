@@ -1,4 +1,4 @@
-"""The report, built from run folders alone: as a page, as Markdown, as JSON, and as figures."""
+"""The report, built from run folders alone: as a page, Markdown, text, JSON and figures."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from tsbed.analysis import findings
+from tsbed.analysis import findings, scores
 from tsbed.errors import TsbedError
-from tsbed.report import drawing, export, outline, palette, templating
+from tsbed.report import drawing, export, outline, palette, templating, terminal
 from tsbed.report.document import Document
 from tsbed.results import files
 
@@ -35,8 +35,8 @@ def save(path: Path, text: str) -> None:
 class Report:
     """The report on some runs."""
 
-    def __init__(self, runs: Sequence[Path]) -> None:
-        self._findings = findings.examine(runs)
+    def __init__(self, runs: Sequence[Path], choices: scores.Choices | None = None) -> None:
+        self._findings = findings.examine(runs, choices)
         self._styles = palette.styles(self._findings.targets)
 
     @cached_property
@@ -50,6 +50,10 @@ class Report:
     def markdown(self) -> str:
         """Return the page's text and tables."""
         return templating.markdown(self._document)
+
+    def text(self) -> str:
+        """Return what ends a run on the terminal: the table of figures, and the verdicts."""
+        return terminal.text(self._findings) + "\n"
 
     def json(self) -> str:
         """Return the findings, with their figures unrounded."""

@@ -8,9 +8,25 @@ from tsbed.report import wording
 from tsbed.report.document import Answer, Bar
 
 
+def _of_mix(experiment: Experiment, standing: Standing) -> tuple[str, str]:
+    entries = experiment.entries(standing.place)
+    context = "mean ms of all its queries, lower is better"
+    if standing.lead:
+        leaders = (standings.of_place(experiment, place).ranked[:1] for place in entries)
+        target = standing.ranked[0].cell.target
+        won = sum(entry.cell.target == target for first in leaders for entry in first)
+        context += f"; the leader has the lowest median in {won} of {len(entries)}"
+    return f"{wording.point_in_step(experiment, standing.place)}: mix of {len(entries)}", context
+
+
 def _question(experiment: Experiment, standing: Standing) -> tuple[str, str]:
     place, metric = standing.place, standing.metric
     name = wording.place_in_step(experiment, place)
+    if place.whole_mix:
+        return _of_mix(experiment, standing)
+    if metric is metrics.CAPACITY:
+        point = wording.point_in_step(experiment, place)
+        return f"{point}: highest rate sustained", "rows/s, higher is better"
     if metric is metrics.LATENCY:
         kind = place.operation.replace("_", " ")
         question = f"{name}: {kind}" if place.operation not in name.split() else name
@@ -19,7 +35,11 @@ def _question(experiment: Experiment, standing: Standing) -> tuple[str, str]:
     rows = f"{units.format_count(experiment.most(place, 'rows'))} rows"
     better = "higher is better" if metric.higher_is_better else "lower is better"
     detail = {metrics.SIZE: "on disk", metrics.CPU: "server", metrics.MEMORY: "server's peak"}
-    return metric.name, f"{metric.unit}, {detail.get(metric, f'{name} ({rows})')}, {better}"
+    if metric in detail:
+        return metric.name, f"{metric.unit}, {detail[metric]}, {place.step}, {better}"
+    if sum(map(experiment.stands_alone, experiment.cells)) > 1:
+        return f"{metric.name}: {name}", f"{metric.unit}, {rows}, {better}"
+    return metric.name, f"{metric.unit}, {name} ({rows}), {better}"
 
 
 def answer(experiment: Experiment, standing: Standing, *, titled: bool) -> Answer:

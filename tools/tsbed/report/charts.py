@@ -1,8 +1,10 @@
 """Chooses the charts from the shape of the data. One that would be empty is left out."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from tsbed.analysis import caveats, metrics, standings, timings
 from tsbed.analysis.experiments import Experiment, Sweep
@@ -15,6 +17,7 @@ from tsbed.results.summary import centre
 Usages = Mapping[Cell, Sequence[Usage]]
 
 MOST_GROUPS = 8
+MOST_BOXES = 32
 WIDEST_LINEAR_RANGE = 10
 SWEPT = {
     "batch_size": Axis("Batch size", "rows"),
@@ -37,7 +40,7 @@ _LATENCY = Axis("Latency", "ms", log=True)
 _BOXES = "All timed operations: quartiles, the median as a mark, and whiskers to the extremes."
 
 
-def _fitted(axis: Axis, curves: Sequence[Curve]) -> Axis:
+def fitted(axis: Axis, curves: Sequence[Curve]) -> Axis:
     """Choose a log scale where one target would press the others flat."""
     values = [value for curve in curves for value in curve.y]
     lowest = min([*values, *(low for curve in curves for low, _ in curve.ranges)], default=0)
@@ -64,8 +67,11 @@ class Charts:
 
     def _boxes(self, title: str, x: Axis, groups: Mapping[str, Place]) -> Iterator[Chart]:
         names = list(groups)
-        for first in range(0, len(names), MOST_GROUPS):
-            part = names[first : first + MOST_GROUPS]
+        widest = max((len(self._experiment.ranked(place)) for place in groups.values()), default=0)
+        most = min(MOST_GROUPS, max(2, MOST_BOXES // max(widest, 1)))
+        count = math.ceil(len(names) / most)
+        for index in range(count):
+            part = names[index * len(names) // count : (index + 1) * len(names) // count]
             boxes = [
                 Box(cell.target, name, spread.five)
                 for name in part
@@ -96,7 +102,7 @@ class Charts:
         title = f"{title}: {y.name} against {swept.name.lower()}"
         if any(low < high for curve in curves for low, high in curve.ranges):
             note += " Bars span the repeats."
-        chart = Chart(title, title, note, replace(swept, log=True), _fitted(y, curves), curves)
+        chart = Chart(title, title, note, replace(swept, log=True), fitted(y, curves), curves)
         yield from self._checked(chart, list(sweep.places.values()))
 
     def _metric(
@@ -130,6 +136,8 @@ class Charts:
             )
             for name, y in _HOST_AGAINST_CLIENTS.items():
                 note = "Glances, on the server's host; short points have no sample."
+                if any(len(run.hosts("server")) > 1 for run in self._experiment.runs):
+                    note += " The busiest server." if name.endswith("_pct") else " All servers."
                 yield from self._against(title, sweep, y, self._host_means(name), note)
 
     def _of_load(self, place: Place) -> Iterator[Chart]:
@@ -141,26 +149,38 @@ class Charts:
         ]
         title = f"{place.step}: Ingest rate against table size"
         note = f"The first repeat of {wording.point(place)}."
-        x, y = Axis("Table size", "rows"), _fitted(Axis("Ingest rate", "rows/s"), curves)
+        x, y = Axis("Table size", "rows"), fitted(Axis("Ingest rate", "rows/s"), curves)
         yield from self._checked(Chart(title, title, note, x, y, curves), [place])
 
         longest = self._experiment.most(place, "seconds")
         unit, seconds = next(
             (p for p in (("h", 3600), ("min", 60)) if longest > 5 * p[1]), ("s", 1)
         )
-        for name, y in _OVER_TIME.items():
+        x = Axis("Time since the load began", unit)
+        servers = {cell: list(self._usages[cell][0].servers.items()) for cell in cells}
+        count = max([1, *map(len, servers.values())])
+        # Each run's nth server shares a chart, whatever its name.
+        for (name, y), nth in product(_OVER_TIME.items(), range(count)):
+            hosts = {cell: own[nth] for cell, own in servers.items() if own[nth:]}
             curves = [
                 Curve(cell.target, (trace[0] / seconds).tolist(), trace[1].tolist())
-                for cell in cells
-                if (trace := self._usages[cell][0].traces.get(name))
+                for cell, (_, host) in hosts.items()
+                if (trace := host.traces.get(name))
             ]
-            title = f"{place.step}: {y.name} over time"
-            x = Axis("Time since the load began", unit)
+            where = f" on {caveats.some(host for host, _ in hosts.values())}" * (count > 1)
+            title = f"{place.step}: {y.name} over time{where}"
             yield from self._checked(Chart(title, title, note, x, y, curves), [place])
 
     def _overview(self, title: str, places: Sequence[Place]) -> Iterator[Chart]:
-        groups = {wording.place_in_step(self._experiment, place): place for place in places}
-        return self._boxes(title, Axis("Step", ""), groups)
+        groups: dict[Place, list[Place]] = defaultdict(list)
+        for place in places:
+            groups[self._experiment.group_of(place)].append(place)
+        plain = {wording.place_in_step(self._experiment, p): p for p in groups if not p.whole_mix}
+        yield from self._boxes(title, Axis("Step", ""), plain)
+        for mix in (place for place in groups if place.whole_mix):
+            name = f"{wording.point_in_step(self._experiment, mix)}: {title}"
+            entries = {place.operation.replace("_", " "): place for place in groups[mix]}
+            yield from self._boxes(name, Axis("Entry of the mix", ""), entries)
 
     def of(self, places: Sequence[Place], what: str) -> Iterator[Chart]:
         """Yield the charts of the ingest, or of the queries. `what` names one operation."""

@@ -1,13 +1,16 @@
 """The parts that a report is made of. They hold plain text; each format escapes it its own way."""
 
 import re
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from tsbed.analysis.caveats import Caveat
 from tsbed.analysis.runs import Target
 
 Line = list[str | Target]
+Tone = Literal["good", "bad", "open"]
+
+MOST_UNFOLDED = 40
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,17 @@ class Table:
     note: str = ""
     look: Literal["plain", "published", "folded"] = "plain"
 
+    def trimmed(self) -> Self:
+        """Drop the last column, of remarks, if there are none."""
+        if any(row[-1] for row in self.rows):
+            return self
+        rows = [row[:-1] for row in self.rows]
+        return replace(self, header=self.header[:-1], align=self.align[:-1], rows=rows)
+
+    def folded_if_long(self) -> Self:
+        """Fold it away if it would fill more than a screen."""
+        return replace(self, look="folded") if self.rows[MOST_UNFOLDED:] else self
+
 
 @dataclass(frozen=True)
 class Section:
@@ -97,12 +111,33 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Statement:
+    """What one target made of a load."""
+
+    target: Target
+    verdict: str
+    tone: Tone
+    text: str
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A load on the first screen, which each target holds or does not."""
+
+    question: str
+    context: str
+    statements: list[Statement]
+
+
+@dataclass(frozen=True)
 class Document:
     """A whole report."""
 
     title: str
     about: list[str]
     caveats: list[Caveat]
+    rulings: list[Ruling]
+    rulings_note: str
     answers: list[Answer]
     answers_note: str
     sections: list[Section]

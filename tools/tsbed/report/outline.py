@@ -9,10 +9,12 @@ from tsbed.analysis import caveats, limits, published
 from tsbed.analysis.experiments import Experiment
 from tsbed.analysis.findings import Findings
 from tsbed.analysis.runs import Place, Run
-from tsbed.report import answers, literature, tables
+from tsbed.report import answers, costs, literature, rulings, tables, trials, wording
 from tsbed.report.charts import Charts
 from tsbed.report.document import Document, Section, Table
+from tsbed.results.table import tally
 
+MOST_RULINGS = 12
 MOST_ANSWERS = 60
 MOST_CHARTS = 40  # in a section, as the next
 MOST_TABLES = 60
@@ -31,25 +33,25 @@ _INTERVALS = (
 )
 _RANKING = (
     "A database is ranked at a point only if none of its repeats there is wrong, failed, "
-    "unverified or behind its fixed rate."
+    "unverified, unsupported, behind its fixed rate or short of rows."
 )
 
 
 def _about(run: Run) -> str:
-    server = run.host("server")
+    servers = run.hosts("server").values()
+    cpus = sum(server.get("cpus") or 0 for server in servers)
     workloads = [
         " at scale ".join(map(str, filter(None, [name, run.fact("workloads", name, "scale")])))
         for name in dict.fromkeys(row["workload"] for row in run.rows)
     ]
     repeats = len({row["repeat"] for row in run.rows})
-    verified = sum(row["status"] == "verified" for row in run.rows)
     parts = [
         run.name,
         *workloads,
         f"{repeats} repeat{'s' * (repeats != 1)}",
-        f"{verified:,} of {len(run.rows):,} rows verified",
-        server.get("cpus") and f"server with {server['cpus']} CPUs",
-        server.get("memory_mb") and units.format_count(server["memory_mb"] * 2**20, "B"),
+        tally(run.rows),
+        cpus and f"{f'{len(servers)} servers' if len(servers) > 1 else 'server'} with {cpus} CPUs",
+        run.memory_bytes and units.format_count(run.memory_bytes, "B"),
         run.fact("started"),
         run.fact("tsbed", "version") and f"tsbed {run.fact('tsbed', 'version')}",
     ]
@@ -58,14 +60,15 @@ def _about(run: Run) -> str:
 
 def _place_tables(experiment: Experiment, places: Sequence[Place]) -> Iterator[Table]:
     study = published.study_of(experiment)
-    for place in places:
-        if place in experiment.loads:
+    for place in dict.fromkeys(map(experiment.group_of, places)):
+        totalled = place in experiment.loads or experiment.stands_alone(place)
+        if totalled:
             yield tables.load(experiment, place)
-        if not place.writes or experiment.paced(place):
+        if not place.writes or place.searches or experiment.paced(place):
             yield tables.latencies(experiment, place)
-        elif place not in experiment.loads:
+        elif not totalled:
             continue
-        if study and place == experiment.steps[place.step][-1]:
+        if study and place == experiment.group_of(experiment.steps[place.step][-1]):
             yield from (literature.table(study, f) for f in study.figures if f.step == place.step)
 
 
@@ -86,12 +89,41 @@ def _measured(
     return Section(title, paragraphs, drawn[:MOST_CHARTS], listed[:MOST_TABLES])
 
 
+def _capacity(experiment: Experiment, found: Findings) -> Iterator[Section]:
+    searches = {
+        found.prefix(experiment) + wording.point_in_step(experiment, place): [
+            found.capacities[cell] for cell in cells
+        ]
+        for place, cells in experiment.cells.items()
+        if place.writes and place.searches
+    }
+    drawn = [chart for name, own in searches.items() for chart in trials.curves(name, own)]
+    listed = [table for name, own in searches.items() if (table := trials.table(name, own)).rows]
+    if searches:
+        absent = [] if listed else ["No search left its trials in a result.json."]
+        title = f"{found.prefix(experiment)}Capacity"
+        yield Section(title, absent, drawn[:MOST_CHARTS], listed[:MOST_TABLES])
+
+
+def _score_tables(experiment: Experiment, found: Findings) -> Iterator[Table]:
+    study = published.study_of(experiment)
+    for scoring in found.scorings[experiment]:
+        yield costs.score_table(experiment, scoring)
+        if study and scoring.place.point == experiment.steps[scoring.place.step][-1].point:
+            own = (each for each in study.scores if each.step == scoring.place.step)
+            yield from (literature.score_table(study, each) for each in own)
+
+
 def _of_experiment(experiment: Experiment, found: Findings) -> Iterator[Section]:
-    prefix = f"{experiment.title}: " if len(found.experiments) > 1 else ""
+    prefix = found.prefix(experiment)
+    yield from _capacity(experiment, found)
+    if scored := list(islice(_score_tables(experiment, found), MOST_TABLES)):
+        yield Section(f"{prefix}Score", [costs.FORMULA], tables=scored)
     for title, what, writes in (("Ingest", "batch", True), ("Queries", "query", False)):
         if places := [place for place in experiment.cells if place.writes == writes]:
             yield _measured(prefix + title, what, experiment, places, found)
-    yield Section(f"{prefix}Every point", tables=[tables.every_point(experiment, found.targets)])
+    listed = [tables.every_point(experiment, found.targets), costs.resources(experiment, found)]
+    yield Section(f"{prefix}Every point", tables=[table for table in listed if table.rows])
     if judged := tables.limits(experiment, found.limits):
         rule = (
             "Server CPU, disk, memory, network or the client. A point with under "
@@ -100,7 +132,8 @@ def _of_experiment(experiment: Experiment, found: Findings) -> Iterator[Section]
         )
         yield Section(f"{prefix}What limited each point", [rule], tables=judged)
     if study := published.study_of(experiment):
-        yield literature.section(f"{prefix}Published figures", study, experiment, found.targets)
+        title, scorings = f"{prefix}Published figures", found.scorings[experiment]
+        yield literature.section(title, study, experiment, found.targets, scorings)
 
 
 def _bounded(table: Table) -> Table:
@@ -113,7 +146,16 @@ def _bounded(table: Table) -> Table:
 def build(found: Findings) -> Document:
     """Return the report on some findings."""
     titled = len(found.experiments) > 1
-    answered = [a for each in found.experiments for a in answers.of_experiment(each, titled=titled)]
+    ruled = rulings.of_findings(found)
+    more = f"These are the first {MOST_RULINGS} of {len(ruled):,} loads; {_THE_REST}"
+    answered = [
+        answer
+        for each in found.experiments
+        for answer in (
+            *costs.score_answers(found, each),
+            *answers.of_experiment(each, titled=titled),
+        )
+    ]
     note = "Figures are geometric means over the repeats. The costs per row are those of the load."
     if len(found.runs) > 1:
         note += " A lead is over the best other database; tsbed compare sets one against itself."
@@ -136,6 +178,8 @@ def build(found: Findings) -> Document:
         title=caveats.some(run.name or run.folder.name for run in found.runs),
         about=[_about(run) for run in found.runs],
         caveats=found.caveats,
+        rulings=ruled[:MOST_RULINGS],
+        rulings_note=more if ruled[MOST_RULINGS:] else "",
         answers=answered[:MOST_ANSWERS],
         answers_note=note,
         sections=[replace(s, tables=list(map(_bounded, s.tables))) for s in sections],

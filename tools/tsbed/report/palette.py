@@ -14,7 +14,7 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#5
 # Shapes and dashes carry the same distinction into a black-and-white print.
 MARKERS = "os^DvPX*<>h"
 DASHES = ("-", "--", ":", "-.")
-SHADES = (0, -0.45, 0.45, -0.7, 0.65)  # towards black, or white
+SHADES = (0, -0.45, 0.45, -0.7, 0.65, -0.22, 0.22)  # towards black, or white
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The tables of our own figures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tsbed import units
 from tsbed.analysis import intervals, metrics, standings
@@ -37,14 +37,6 @@ def _unranked(cell: Cell, columns: int) -> Line:
     return [cell.target, *[NOTHING] * columns, f"{cell.excluded}, not ranked"]
 
 
-def _without_empty_end(table: Table) -> Table:
-    """Drop the last column, of remarks, if there are none."""
-    if any(row[-1] for row in table.rows):
-        return table
-    rows = [row[:-1] for row in table.rows]
-    return Table(table.title, table.header[:-1], table.align[:-1], rows, table.note)
-
-
 def load(experiment: Experiment, place: Place) -> Table:
     """Return the totals of a load."""
     header = ["seconds", "rows/s", "MB/s", "settling", "on disk", "B/row", "memory"]
@@ -71,7 +63,7 @@ def load(experiment: Experiment, place: Place) -> Table:
     count = units.format_count(experiment.most(place, "rows"))
     title = f"{place.step}: {count} rows ({wording.point(place)})"
     align = f"l{'r' * len(header)}l"
-    return _without_empty_end(Table(title, ["database", *header, "remarks"], align, rows, note))
+    return Table(title, ["database", *header, "remarks"], align, rows, note).trimmed()
 
 
 def _latency_line(cell: Cell) -> Line:
@@ -93,42 +85,53 @@ def _latency_line(cell: Cell) -> Line:
     ]
 
 
-def latencies(experiment: Experiment, place: Place) -> Table:
-    """Return the latencies of a query, or of writes at a fixed rate."""
-    header = ["min", "mean", *(f"p{p}" for p in _PERCENTILES), "max", "std. dev.", "samples"]
-    rows = [
-        _unranked(cell, len(header)) if cell.excluded else _latency_line(cell)
-        for cell in experiment.cells[place]
-    ]
-    ranked = experiment.ranked(place)
+def _latency_notes(experiment: Experiment, places: Sequence[Place]) -> Iterator[str]:
+    ranked = [cell for place in places for cell in experiment.ranked(place)]
     needs = [
         f"p{percent} needs {intervals.samples_needed(percent)}"
         for percent in _PERCENTILES
         if any(wording.too_few(cell, percent) for cell in ranked)
     ]
-    notes = [f"{wording.FEW} Too few samples: {', '.join(needs)} in a repeat."] * bool(needs)
+    if needs:
+        yield f"{wording.FEW} Too few samples: {', '.join(needs)} in a repeat."
     if any(not cell.values("operations") for cell in ranked):
-        notes.append(
-            "The number of samples is not recorded: there may be too few for a percentile."
-        )
-    services = [
-        f"{cell.target.label} {figure(cell.overall('service_p50_ms'))}"
-        for cell in ranked
-        if experiment.paced(place)
-    ]
-    if services:
-        notes.append(f"Counted from the planned time. Median service time: {', '.join(services)}.")
-    title = f"{place.step}: {place.operation} ({wording.point(place)}), in ms"
-    align = f"l{'r' * len(header)}l"
-    table = Table(title, ["database", *header, "remarks"], align, rows, " ".join(notes))
-    return _without_empty_end(table)
+        yield "The number of samples is not recorded: there may be too few for a percentile."
+    if places[0].searches:
+        yield "From the confirming hold, at each database's own highest rate."
+    if ranked and experiment.paced(places[0]):
+        yield "Counted from the planned time."
+        if len(places) == 1:
+            services = (f"{c.target.label} {figure(c.overall('service_p50_ms'))}" for c in ranked)
+            yield f"Median service time: {', '.join(services)}."
+    sizes = {cell.target.label: size for cell in ranked for size in cell.values("batch_size")}
+    if len(set(sizes.values())) > 1:
+        yield f"Rows in a batch differ: {', '.join(f'{db} {n:,}' for db, n in sizes.items())}."
+
+
+def latencies(experiment: Experiment, place: Place) -> Table:
+    """Return the latencies of a query, of each entry of a mix, or of writes at a fixed rate."""
+    places = experiment.entries(place) if place.whole_mix else [place]
+    figures = ["min", "mean", *(f"p{p}" for p in _PERCENTILES), "max", "std. dev.", "samples"]
+    rows: list[Line] = []
+    for each in places:
+        for index, cell in enumerate(experiment.cells[each]):
+            line = _unranked(cell, len(figures)) if cell.excluded else _latency_line(cell)
+            rows.append([each.operation * (not index), *line] if place.whole_mix else line)
+    names = ["operation", "database"] if place.whole_mix else ["database"]
+    what = f"mix of {len(places)}" if place.whole_mix else place.operation
+    title = f"{place.step}: {what} ({wording.point(place)}), in ms"
+    align, note = f"{'l' * len(names)}{'r' * len(figures)}l", _latency_notes(experiment, places)
+    return Table(title, [*names, *figures, "remarks"], align, rows, " ".join(note)).trimmed()
 
 
 def every_point(experiment: Experiment, targets: Sequence[Target]) -> Table:
     """Return each place's headline figures and verdict."""
     present = [target for target in targets if target.run in experiment.runs]
     rows: list[Line] = []
-    for place in experiment.cells:
+    # A mix as a whole comes before its entries.
+    for place in dict.fromkeys(
+        p for own in experiment.cells for p in (experiment.group_of(own), own)
+    ):
         standing = standings.of_place(experiment, place)
         unit = standing.metric.unit
         texts = {
@@ -148,6 +151,8 @@ def every_point(experiment: Experiment, targets: Sequence[Target]) -> Table:
         )
     header = ["point", "unit", *(t.label for t in present), "winner", "lead", "95% interval"]
     note = "ms is the median latency. The lead is that of the best over the runner-up."
+    if any(place.searches and not place.writes for place in experiment.cells):
+        note += " A query in a search for capacity ran beside each database's own highest rate."
     return Table("Figures and verdicts", header, f"ll{'r' * len(present)}lrr", rows, note)
 
 
@@ -163,7 +168,7 @@ def limits(experiment: Experiment, judged: Mapping[Cell, Limit]) -> list[Table]:
     """Return what limited each point: those with a verdict, then the unknown ones."""
     known: list[Line] = []
     unknown: list[Line] = []
-    for place in experiment.cells:
+    for place in (place for places in experiment.groups.values() for place in places):
         for cell in experiment.ranked(place):
             limit = judged[cell]
             (unknown if limit.resource == "unknown" else known).append(
@@ -179,6 +184,8 @@ def limits(experiment: Experiment, judged: Mapping[Cell, Limit]) -> list[Table]:
     header = ["point", "database", "limit", "because", "samples", *_LIMIT_FIGURES.values()]
     align = "llll" + "r" * (len(header) - 4)
     note = "Samples are those of Glances in each repeat. Figures are means over the timed window."
+    if any(len(run.hosts("server")) > 1 for run in experiment.runs):
+        note += " Of several servers, amounts are added up and a percentage is the worst host's."
     tables = [
         Table(f"Limit found ({len(known):,})", header, align, known, note),
         Table(f"Limit unknown ({len(unknown):,})", header, align, unknown, note, "folded"),

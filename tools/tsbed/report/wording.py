@@ -1,9 +1,11 @@
 """Figures and verdicts in words."""
 
+from collections.abc import Sequence
+
 from tsbed import units
 from tsbed.analysis import intervals
 from tsbed.analysis.experiments import Experiment
-from tsbed.analysis.runs import Cell, Place
+from tsbed.analysis.runs import Cell, Place, Target
 from tsbed.analysis.standings import Entry, Standing
 
 NOTHING = "\N{EN DASH}"
@@ -56,7 +58,15 @@ def too_few(cell: Cell, percent: int) -> bool:
 
 def marks(cell: Cell) -> list[str]:
     """Return what qualifies a ranked figure."""
-    return ["unchecked"] * cell.unchecked + ["client-bound"] * any(cell.values("client_bound"))
+    capped = len(cell.values("capacity_failed_rows_per_s")) < len(
+        cell.values("capacity_rows_per_s")
+    )
+    applies = {
+        "unchecked": cell.unchecked,
+        "client-bound": any(cell.values("client_bound")),
+        "or more": capped,
+    }
+    return [mark for mark, does in applies.items() if does]
 
 
 def entry(ranked: Entry, unit: str) -> str:
@@ -68,20 +78,26 @@ def entry(ranked: Entry, unit: str) -> str:
     return figure(ranked.value, unit) + (f" ({', '.join(notes)})" if notes else "")
 
 
+def lead(best: Sequence[Target], ratio: intervals.Ratio | None, advantage: str) -> tuple[str, str]:
+    """Return the verdict on the first target's lead over the second, and the evidence for it."""
+    if not best:
+        return "No verdict", "No database has a figure that can be ranked."
+    first = best[0].label
+    if ratio is None:
+        return "No verdict", f"{first} costs least." if best[1:] else f"Only {first} can be ranked."
+    ahead = f"{times(ratio.value)} {advantage} than {best[1].label}"
+    if ratio.interval is None:
+        return "One repeat: no interval", f"{first} was {ahead}."
+    bounds = f"95% interval {interval(ratio)}"
+    if ratio.above(1):
+        return first, f"{ahead};\n{bounds}."
+    return "No clear winner", f"{first} was {ahead};\n{bounds}."
+
+
 def verdict(standing: Standing) -> tuple[str, str]:
     """Return a standing's verdict, and the evidence for it."""
-    if standing.lead is None or standing.runner_up is None:
-        if standing.ranked:
-            return "No verdict", f"Only {standing.ranked[0].cell.target.label} can be ranked."
-        return "No verdict", "No database has a figure that can be ranked."
-    first, second = (each.cell.target.label for each in (standing.ranked[0], standing.runner_up))
-    lead = f"{times(standing.lead.value)} {standing.metric.advantage} than {second}"
-    if standing.verdict == "no interval":
-        return "One repeat: no interval", f"{first} was {lead}."
-    bounds = f"95% interval {interval(standing.lead)}"
-    if standing.verdict == "clear":
-        return first, f"{lead};\n{bounds}."
-    return "No clear winner", f"{first} was {lead};\n{bounds}."
+    best = [each.cell.target for each in (*standing.ranked[:1], standing.runner_up) if each]
+    return lead(best, standing.lead, standing.metric.advantage)
 
 
 def point(place: Place) -> str:
@@ -89,13 +105,20 @@ def point(place: Place) -> str:
     return place.point.replace(",", ", ")
 
 
-def place_in_step(experiment: Experiment, place: Place) -> str:
-    """Name a place by its step, and by what sets it apart from the step's other places."""
-    siblings = experiment.steps[place.step]
-    differing = [
+def _differing(experiment: Experiment, place: Place) -> list[str]:
+    return [
         f"{key}={value}"
         for key, value in place.settings.items()
-        if any(other.settings.get(key) != value for other in siblings)
+        if any(other.settings.get(key) != value for other in experiment.steps[place.step])
     ]
-    operation = [place.operation] * any(other.operation != place.operation for other in siblings)
-    return " ".join([place.step, *operation, *differing])
+
+
+def point_in_step(experiment: Experiment, place: Place) -> str:
+    """Name a place's point by its step, and by what sets it apart from the step's other points."""
+    return " ".join([place.step, *_differing(experiment, place)])
+
+
+def place_in_step(experiment: Experiment, place: Place) -> str:
+    """Name a place by its step, and by what sets it apart from the step's other places."""
+    several = any(other.operation != place.operation for other in experiment.steps[place.step])
+    return " ".join([place.step, *[place.operation] * several, *_differing(experiment, place)])

@@ -1,8 +1,8 @@
 """The comparison that ends a run on the terminal."""
 
 import io
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console
@@ -10,11 +10,30 @@ from rich.table import Table
 from rich.text import Text
 
 from tsbed import units
-from tsbed.results import point, summary
+from tsbed.results import mixes, point, summary
 from tsbed.results.manifest import Manifest
 
 MOST_FAILURES_LISTED = 10
 WIDEST = 400
+MOST_UNSPLIT = 4
+MARKS = {
+    "?": "there was nothing to check against",
+    "!": "the rate was not held",
+    "~": "rows were lost",
+    "*": "the client, not the server, set the pace",
+    ">": "the search ended at the highest rate allowed",
+}
+
+
+def printable(text: str) -> str:
+    """Keep a server's message from steering the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def headings(targets: Sequence[str]) -> list[str]:
+    """Return the titles of the targets' columns. Of many, a variant's name takes two lines."""
+    names = [printable(name) for name in targets]
+    return [name.replace("@", "\n@") for name in names] if names[MOST_UNSPLIT:] else names
 
 
 def render(*parts: Table | str) -> str:
@@ -32,7 +51,7 @@ def grid(header: Iterable[str], rows: Iterable[Iterable[str]], text_columns: int
     for index, title in enumerate(header):
         table.add_column(title, justify="left" if index < text_columns else "right", no_wrap=True)
     for row in rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     return table
 
 
@@ -41,51 +60,72 @@ def figure(row: summary.Row, value: float) -> str:
     return units.format_count(value) if row["operation"] == "ingest" else units.format_figure(value)
 
 
+def _judged(row: summary.Row) -> float | None:
+    return row["latency_mean_ms"] if row["operation"] == mixes.WHOLE else summary.headline(row)
+
+
+def _marks(row: summary.Row) -> set[str]:
+    searched = row.get("capacity_rows_per_s") is not None
+    applies = {
+        "?": row["status"] == "unchecked",
+        "!": row["rate_met"] is False and not searched,
+        "~": row.get("rows_lost"),
+        "*": row["client_bound"],
+        ">": searched and row["capacity_failed_rows_per_s"] is None,
+    }
+    return {mark for mark, does in applies.items() if does}
+
+
 def _cell(rows: list[summary.Row]) -> str:
     if not rows:
         return "not run"
-    worst = max((row["status"] for row in rows), key=point.STATUSES.index)
-    values = [value for row in rows if (value := summary.headline(row)) is not None]
+    worst = max((row["status"] for row in rows), key=mixes.badness)
+    values = [value for row in rows if (value := _judged(row)) is not None]
     if worst not in {"verified", "unchecked"} or not values:
         return str(worst)
-    marks = "?" * (worst == "unchecked") + "!" * any(row["rate_met"] is False for row in rows)
-    marks += "*" * any(row["client_bound"] for row in rows)
-    return str(marks) + figure(rows[0], summary.centre(values))
+    marks = "".join(mark for mark in MARKS if any(mark in _marks(row) for row in rows))
+    return marks + figure(rows[0], summary.centre(values))
 
 
-def _size(rows: list[summary.Row]) -> str:
-    loads = [row for row in rows if summary.ranked(row) and row["size_bytes"] is not None]
-    if not loads:
-        return ""
-    most = max(row["table_rows"] for row in loads)
-    return units.format_figure(
-        summary.centre([r["size_bytes"] / most for r in loads if r["table_rows"] == most])
-    )
+def _sizes(rows: list[summary.Row], targets: Sequence[str]) -> list[str]:
+    """Return the bytes per row after the largest load. Only the same load compares."""
+    loads = [r for r in rows if summary.ranked(r) and r["size_bytes"] and r["table_rows"]]
+    plain = [row for row in loads if row.get("capacity_rows_per_s") is None]
+    if not plain:
+        return []
+    largest = max(plain, key=lambda row: row["table_rows"])
+    same = [
+        r for r in plain if all(r[key] == largest[key] for key in ("workload", "step", "point"))
+    ]
+    sizes = [[r["size_bytes"] / r["table_rows"] for r in same if r["db"] == db] for db in targets]
+    figures = [units.format_figure(summary.centre(own)) if own else "" for own in sizes]
+    return ["size", f"of the largest load ({largest['step']})", "B/row", *figures]
+
+
+def _grouped(rows: list[summary.Row]) -> list[summary.Row]:
+    """Return one row for a point's writers, and one for its readers even if they ran a mix."""
+    groups: dict[tuple[object, ...], list[summary.Row]] = defaultdict(list)
+    for row in rows:
+        groups[*(row[key] for key in summary.KEY), row["operation"] == "ingest"].append(row)
+    return [mixes.whole(own) if own[1:] else own[0] for own in groups.values()]
+
+
+def _unit(row: summary.Row) -> str:
+    return {"ingest": "rows/s", mixes.WHOLE: "mean ms"}.get(row["operation"], "ms")
 
 
 def _figures(described: Manifest, rows: list[summary.Row]) -> Table:
-    targets = list(described["variants"])
+    targets = list(dict.fromkeys([*described.get("variants", {}), *(row["db"] for row in rows)]))
+    several = len({row["workload"] for row in rows}) > 1
     cells: dict[tuple[str, ...], dict[str, list[summary.Row]]] = defaultdict(
         lambda: defaultdict(list)
     )
-    for row in rows:
-        step = (
-            f"{row['workload']}/{row['step']}" if len(described["workloads"]) > 1 else row["step"]
-        )
-        cells[step, row["point"], row["operation"]][row["db"]].append(row)
-    lines = [
-        [
-            step,
-            label,
-            "rows/s" if operation == "ingest" else "ms",
-            *(_cell(by_db[db]) for db in targets),
-        ]
-        for (step, label, operation), by_db in cells.items()
-    ]
-    sizes = [_size([row for row in rows if row["db"] == db]) for db in targets]
-    if any(sizes):
-        lines.append(["size", "of the largest load", "B/row", *sizes])
-    return grid(["step", "point", "unit", *targets], lines, text_columns=3)
+    for row in _grouped(rows):
+        step = f"{row['workload']}/{row['step']}" if several else row["step"]
+        cells[step, row["point"], _unit(row)][row["db"]].append(row)
+    lines = [[*place, *(_cell(by_db[db]) for db in targets)] for place, by_db in cells.items()]
+    lines += filter(None, [_sizes(rows, targets)])
+    return grid(["step", "point", "unit", *headings(targets)], lines, text_columns=3)
 
 
 def _servers(described: Manifest) -> Table:
@@ -93,9 +133,47 @@ def _servers(described: Manifest) -> Table:
     facts = ("version", "edition", "syncs", "compresses")
     lines = [
         [name, *(str(words.get(server.get(fact), server.get(fact))) for fact in facts)]
-        for name, server in described["servers"].items()
+        for name, server in described.get("servers", {}).items()
     ]
     return grid(["database", *facts], lines, text_columns=1 + len(facts))
+
+
+def unsupported(rows: Iterable[summary.Row]) -> list[str]:
+    """Return a line for each reason why a step could not be run, with its targets and steps."""
+    reasons: dict[str, list[summary.Row]] = defaultdict(list)
+    for row in rows:
+        if row["status"] == "unsupported":
+            reasons[row["message"] or "no reason was given"].append(row)
+    lines = []
+    for reason, own in reasons.items():
+        targets, steps = (", ".join(dict.fromkeys(r[key] for r in own)) for key in ("db", "step"))
+        lines.append(f"{steps} on {targets}: {reason}")
+    return lines
+
+
+def loss(lost: int, sent: int) -> str:
+    """Write how many rows were lost."""
+    if sent < lost:
+        return f"{lost:,} rows"
+    return f"{lost:,} of {sent:,} rows ({units.format_figure(100 * lost / sent)}%)"
+
+
+def losses(rows: Iterable[summary.Row]) -> list[str]:
+    """Return a line for each target and step that lost rows, over all its repeats."""
+    totals: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0])
+    for row in rows:
+        if row["operation"] == "ingest":
+            total = totals[row["db"], row["step"]]
+            total[0] += row.get("rows_lost") or 0
+            total[1] += row["table_rows"] or row["rows"] or 0
+    return [f"{db}, {step}: {loss(*total)}." for (db, step), total in totals.items() if total[0]]
+
+
+def tally(rows: Sequence[summary.Row]) -> str:
+    """Say how many rows were verified, and how many passed in another way."""
+    counts = Counter(row["status"] for row in rows)
+    others = [f"{counts[s]:,} {s}" for s in ("unchecked", "unsupported") if counts[s]]
+    return ", ".join([f"{counts['verified']:,} of {len(rows):,} rows verified", *others])
 
 
 def failures(rows: list[summary.Row]) -> list[str]:
@@ -110,19 +188,20 @@ def failures(rows: list[summary.Row]) -> list[str]:
     ]
 
 
-def comparison(described: Manifest, rows: list[summary.Row]) -> str:
-    """Return the servers, the figures, and what a reader must know about them."""
+def comparison(described: Manifest, rows: list[summary.Row], verdicts: Iterable[str] = ()) -> str:
+    """Return the servers, the figures, some paragraphs of verdicts, and what a reader must know."""
     repeats = max((row["repeat"] for row in rows), default=1)
-    verified = sum(row["status"] == "verified" for row in rows)
     basis = f"geometric means of {repeats} repeats" if repeats > 1 else "from one repeat"
-    notes = [f"Figures are {basis}; ms is a query's median latency."]
-    for mark, meaning, applies in [
-        ("*", "the client, not the server, set the pace", any(r["client_bound"] for r in rows)),
-        ("!", "the rate was not held", any(r["rate_met"] is False for r in rows)),
-        ("?", "there was nothing to check against", any(r["status"] == "unchecked" for r in rows)),
-    ]:
-        notes += [f"{mark} {meaning}"] * applies
-    notes += [f"Warning: {warning}" for warning in described["warnings"]]
+    legend = [f"Figures are {basis}; ms is a query's median latency."]
+    if any(row["operation"] == mixes.WHOLE for row in _grouped(rows)):
+        legend.append("mean ms is over all queries of a mix; the report has each of them.")
+    used = {mark for row in rows for mark in _marks(row)}
+    legend += [f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in used]
+    notes = [f"Unsupported: {line}" for line in unsupported(rows)[:MOST_FAILURES_LISTED]]
+    notes += [f"Lost: {line}" for line in losses(rows)[:MOST_FAILURES_LISTED]]
+    notes += [f"Warning: {warning}" for warning in described.get("warnings", [])]
     notes += failures(rows)[:MOST_FAILURES_LISTED]
-    notes.append(f"{verified} of {len(rows)} rows verified.")
-    return render(_servers(described), "", _figures(described, rows), "", *notes)
+    notes.append(f"{tally(rows)}.")
+    between = "".join(f"\n{paragraph}\n" for paragraph in verdicts)
+    figures = render(_servers(described), "", _figures(described, rows), "", *legend)
+    return "\n".join(filter(None, [figures, between, *map(printable, notes)]))
