@@ -54,6 +54,8 @@ def test_published_figures_stand_only_beside_their_own_workload(tmp_path):
 def test_published_figures_name_what_exists():
     for workload, study in published.studies().items():
         shipped = (paths.WORKLOADS / f"{workload}.yml").read_text()
+        for table in study.scores:
+            assert f"name: {table.step}" in shipped
         for figure in study.figures:
             assert f"name: {figure.step}" in shipped
             assert figure.judged_by in figure.columns
