@@ -1,0 +1,1 @@
+PACKAGES += libmongoc-1.0
