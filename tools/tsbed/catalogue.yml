@@ -132,13 +132,20 @@ mariadb:
   rows_per_s: 200000
   variants:
     stock:
-      schema: {layout: readings}
-    default: {extends: stock}
+      schema: {layout: readings, index: "time, sensor_id", memory_percent: 0}
+    default:
+      extends: stock
+      schema: {memory_percent: 50}
     paper: {}
-    durable: {}
+    durable:
+      settings: {innodb_flush_log_at_trx_commit: 1}
+    sensor-first:
+      schema: {index: "sensor_id, time"}
     individual:
+      extends: stock
       schema: {layout: individual}
     bulk:
+      extends: stock
       schema: {layout: bulk}
       gather: 1s
 
@@ -151,10 +158,13 @@ mongodb:
   rows_per_s: 150000
   variants:
     stock:
-      schema: {layout: readings}
+      schema: {layout: readings, index: "time, sensor_id", journaled: false}
     default: {extends: stock}
     paper: {}
-    durable: {}
+    durable:
+      schema: {journaled: true}
+    sensor-first:
+      schema: {index: "sensor_id, time"}
     individual:
       schema: {layout: individual}
     bulk:

@@ -1,0 +1,2 @@
+---
+mariadb_port: 13306
