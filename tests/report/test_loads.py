@@ -60,7 +60,7 @@ def test_the_verdict_on_capacity_is_in_the_users_terms(shown, run):
         "hold: 40,000 sensors every 2s (20.0k rows/s)",
         "write p99 within 100 ms; from a table of 10.0k rows; the worst of 2 repeats",
         "It sustains 96,000 sensors every 2s (48.0k rows/s), confirmed for 60 s.",
-        "52.0k rows/s failed: write p99 was 900 ms.",
+        "It failed at 52.0k rows/s: write p99 was 900 ms.",
         "A year of the required load takes 6.31 TB.",  # 10 bytes a row
         "fits in the server's memory (200 kB against 8.59 GB)",
         "Writes are synced to disk before the reply.",
@@ -84,6 +84,11 @@ def test_a_search_is_ranked_by_capacity_and_is_never_the_load(shown, run):
     assert not got.fixed_rates
 
 
+def test_brackets_that_overlap_give_no_winner(shown, run):
+    run.capacity("clickhouse", [(31_000, 34_000)] * 3).capacity("iotdb", [(30_000, 33_000)] * 3)
+    assert shown(run).answers[0]["verdict"] == "no clear winner"
+
+
 @pytest.mark.parametrize("slices", [[], [{"capacity": {"trials": [7]}}], "text", {"a": 1}])
 def test_without_its_trials_a_search_keeps_its_rate(shown, run, slices):
     got = shown(run.capacity("influxdb", [(30_000, 33_000)], slices=slices))
@@ -96,10 +101,12 @@ def test_a_search_that_failed_its_check_claims_nothing(shown, run):
     assert "sustains" not in got.md
 
 
-@pytest.mark.parametrize(("held", "code"), [(30_000, 0), (15_000, 1), (0, 1)])
+@pytest.mark.parametrize(("held", "code"), [(30_000, 0), (27_000, 0), (15_000, 1), (0, 1)])
 def test_runs_are_compared_by_capacity(command, tmp_path, held, code):
     folders = [
-        RunBuilder(tmp_path / name).capacity("influxdb", [(rate, 40_000)] * 3, rows_per_s=7).write()
+        RunBuilder(tmp_path / name)
+        .capacity("influxdb", [(rate, rate + 3000)] * 3, rows_per_s=7)
+        .write()
         for name, rate in (("a", 30_000), ("b", held))
     ]
     assert command("compare", *folders).code == code

@@ -1,12 +1,13 @@
 """The shapes that the shipped workloads bring: mixes, variants, and steps with their own data."""
 
+import json
 import re
 
 import pytest
 
 from report.synthetic_runs import RunBuilder
 from tsbed.analysis import findings
-from tsbed.report import outline
+from tsbed.report import Report, outline
 
 
 def test_a_mix_is_one_question_judged_by_all_its_queries(shown, run):
@@ -20,6 +21,13 @@ def test_a_mix_is_one_question_judged_by_all_its_queries(shown, run):
     assert "mean ms 11.0 2.75 other" in got.text
     assert "the leader has the lowest median in 1 of 10" in got.md
     assert "| slow | iotdb | 45.5 |" in got.md
+
+
+def test_an_entry_that_was_never_drawn_costs_the_mix_nothing(run):
+    run.mix("iotdb", {"a": (10, [10]), "rare": (1, [1])}).write()
+    run.rows[-1] |= {name: "" for name in run.rows[-1] if "latency" in name} | {"operations": 0}
+    (answer,) = json.loads(Report([run.write(logs=False)]).json())["workloads"][0]["answers"]
+    assert answer["entries"][0]["value"] == pytest.approx(11)
 
 
 def test_one_bad_entry_keeps_the_mix_out(shown, run):
@@ -46,8 +54,10 @@ def test_the_load_is_the_whole_dataset_and_each_lone_write_is_a_question(shown, 
     ]
     run.manifest["workloads"] = {"plant": {"resolved": {"steps": steps}}}
     for step, rows in (("wide", 10**7), ("large", 10**6), ("load", 10**5)):
-        run.ingest("clickhouse", [9], step, rows=rows)
-    asked = [(answer["metric"], answer["step"]) for answer in shown(run).answers]
+        run.ingest("clickhouse", [9], step, rows=rows, table_rows=rows, size_bytes=10**6)
+    got = shown(run)
+    assert "size after load B/row 10.0" in got.text
+    asked = [(answer["metric"], answer["step"]) for answer in got.answers]
     assert asked[:3] == [("Ingest rate", step) for step in ("load", "wide", "large")]
     assert {step for _, step in asked[3:]} == {"load"}
 

@@ -73,7 +73,7 @@ def _outcome(ratio: intervals.Ratio, metric: Metric, threshold: float) -> Outcom
 def _change(old: Cell, new: Cell, threshold: float, comparisons: int) -> Change:
     metric = _metric(old)
     before, after = metric.samples(old).values(), metric.samples(new).values()
-    ratio = intervals.welch(after, before, comparisons)
+    ratio = intervals.welch(after, before, comparisons).widened(*map(metric.slack, (new, old)))
     outcome = _outcome(ratio, metric, threshold)
     return Change(new, metric, geometric_mean(before), geometric_mean(after), ratio, outcome)
 

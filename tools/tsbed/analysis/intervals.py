@@ -21,6 +21,12 @@ class Ratio:
         """Tell whether the whole interval lies above a bound."""
         return self.interval is not None and self.interval[0] > bound
 
+    def widened(self, top: float, bottom: float) -> "Ratio":
+        """Allow for the true top and bottom each being up to some factor above its figure."""
+        if self.interval is None:
+            return self
+        return Ratio(self.value, (self.interval[0] / bottom, self.interval[1] * top))
+
     def below(self, bound: float) -> bool:
         """Tell whether the whole interval lies below a bound."""
         return self.interval is not None and self.interval[1] < bound

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import geometric_mean
 
 from tsbed.analysis.runs import Cell
 from tsbed.results.summary import Row
@@ -16,10 +17,17 @@ class Metric:
     of: Callable[[Row], float | None]
     advantage: str
     higher_is_better: bool = False
+    upper: str | None = None  # the column that bounds it from above, if it comes from a search
 
     def samples(self, cell: Cell) -> dict[int, float]:
         """Return the figure by repeat. Zero has no logarithm, and means it was not measured."""
         return {row["repeat"]: value for row in cell.rows if (value := self.of(row))}
+
+    def slack(self, cell: Cell) -> float:
+        """Return the factor by which the truth may exceed the figure, however well repeats agree."""
+        bounds = [(row[self.upper], self.of(row)) for row in cell.rows] if self.upper else []
+        factors = [max(1, upper / value) for upper, value in bounds if upper and value]
+        return geometric_mean(factors or [1])
 
 
 def _quotient(top: str, bottom: str, scale: float = 1) -> Callable[[Row], float | None]:
@@ -30,7 +38,12 @@ RATE = Metric(
     "Ingest rate", "rows/s", lambda row: row["rows_per_s"], "faster", higher_is_better=True
 )
 CAPACITY = Metric(
-    "Capacity", "rows/s", lambda row: row["capacity_rows_per_s"], "higher", higher_is_better=True
+    "Capacity",
+    "rows/s",
+    lambda row: row["capacity_rows_per_s"],
+    "higher",
+    higher_is_better=True,
+    upper="capacity_failed_rows_per_s",
 )
 MEAN_LATENCY = Metric("Mean latency", "mean ms", lambda row: row["latency_mean_ms"], "faster")
 LATENCY = Metric("Median latency", "ms", lambda row: row["latency_p50_ms"], "faster")

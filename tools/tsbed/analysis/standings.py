@@ -87,7 +87,8 @@ def rank(cells: Sequence[Cell], metric: Metric, comparisons: int = 1) -> Standin
     first, *others = ranked
     second = next((e for e in others if e.cell.target.db != first.cell.target.db), others[0])
     top, bottom = (first, second) if metric.higher_is_better else (second, first)
-    return replace(standing, runner_up=second, lead=ratio(top, bottom, comparisons))
+    lead = ratio(top, bottom, comparisons).widened(*(metric.slack(e.cell) for e in (top, bottom)))
+    return replace(standing, runner_up=second, lead=lead)
 
 
 def headline(experiment: Experiment, place: Place) -> Metric:

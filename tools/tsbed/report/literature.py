@@ -43,12 +43,23 @@ def _server(study: Study, database: str) -> str:
 
 def table(study: Study, figure: Figure) -> Table:
     """Return a published table, to stand beside ours of the same step."""
-    behind = figure.behind_leader(figure.theirs())
+    theirs = figure.theirs()
+    behind = figure.behind_leader(theirs)
     rows: list[Line] = [
-        [_server(study, database), *map(_as_printed, values), wording.times(behind[database])]
+        [
+            _server(study, database),
+            *map(_as_printed, values),
+            *[wording.figure(theirs[database])] * bool(figure.per),
+            wording.times(behind[database]),
+        ]
         for database, values in figure.values.items()
     ]
-    header = ["database", *map(_column, figure.columns), "ratio"]
+    header = [
+        "database",
+        *map(_column, figure.columns),
+        *[_judged(figure)] * bool(figure.per),
+        "ratio",
+    ]
     title = f"{figure.step}, published: {figure.title}" + ", in ms" * figure.judged_by.endswith(
         "_ms"
     )

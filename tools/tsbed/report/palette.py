@@ -27,6 +27,8 @@ class Style:
 
 
 def _shade(colour: str, amount: float) -> str:
+    if max(to_rgb(colour)) < 0.5:
+        amount = -amount  # a dark colour has its clearest shades towards white
     red, green, blue = (part + abs(amount) * ((amount > 0) - part) for part in to_rgb(colour))
     return to_hex((red, green, blue))
 

@@ -99,7 +99,9 @@ def _bracket(found: Capacity, held: float) -> Iterator[str]:
     if found.failed is None:
         yield "The search ended at the highest rate allowed."
     else:
-        yield _sentence(": ".join(filter(None, [f"{_rate(found.failed)} failed", found.ended_by])))
+        yield _sentence(
+            ": ".join(filter(None, [f"It failed at {_rate(found.failed)}", found.ended_by]))
+        )
     if found.required == "undecided":
         yield "The required rate was not tried."
     if any(found.cell.values("client_bound")):
@@ -128,8 +130,8 @@ def _of_capacity(found: Capacity) -> Statement:
     if found.held is None:
         verdict = "unsupported" if found.cell.excluded == "unsupported" else "no result"
         return _statement(found.cell, verdict, [_trouble(found.cell)])
-    sentences = [*_bracket(found, found.held), *_footprint(found)]
-    return _statement(found.cell, found.required or _rate(found.held), sentences)
+    lines = "\n".join(map(" ".join, [_bracket(found, found.held), _footprint(found)]))
+    return _statement(found.cell, found.required or _rate(found.held), [lines])
 
 
 def _capacity(name: str, capacities: Sequence[Capacity]) -> Ruling:

@@ -10,16 +10,16 @@ from tsbed.report.document import Ruling
 from tsbed.results import table
 
 WIDTH = 100
+HANGING = "    "
 MOST_RULINGS = 12
 
 
 def _wrapped(text: str, indent: str = "") -> str:
-    hanging = f"{indent}    "
     return textwrap.fill(
         table.printable(text),
         WIDTH,
         initial_indent=indent,
-        subsequent_indent=hanging,
+        subsequent_indent=HANGING,
         break_on_hyphens=False,
     )
 
@@ -28,7 +28,8 @@ def _ruling(ruling: Ruling) -> str:
     lines = [_wrapped(f"{ruling.question}; {ruling.context}")]
     for each in ruling.statements:
         verdict = each.verdict.upper() if each.tone == "bad" else each.verdict
-        lines.append(_wrapped(f"{each.target.label}: {verdict}. {each.text}", "  "))
+        first, *rest = f"{each.target.label}: {verdict}. {each.text}".split("\n")
+        lines += [_wrapped(first, "  "), *(_wrapped(line, HANGING) for line in rest)]
     return "\n".join(lines)
 
 
@@ -60,6 +61,9 @@ def _paragraphs(found: Findings) -> Iterator[str]:
 
 def text(found: Findings) -> str:
     """Return each run's table of figures; the verdicts follow the last."""
-    *others, last = found.runs
-    tables = [table.comparison(run.manifest, run.rows) for run in others]
-    return "\n\n".join([*tables, table.comparison(last.manifest, last.rows, _paragraphs(found))])
+    tables = []
+    for run in found.runs:
+        loads = [load[:3] for e in found.experiments if run in e.runs for load in e.loads[:1]]
+        verdicts = _paragraphs(found) if run is found.runs[-1] else ()
+        tables.append(table.comparison(run.manifest, run.rows, verdicts, loads))
+    return "\n\n".join(tables)

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
 from rich.console import Console
@@ -23,6 +23,8 @@ MARKS = {
     "*": "the client, not the server, set the pace",
     ">": "the search ended at the highest rate allowed",
 }
+
+Load = tuple[str, str, str]  # a workload, a step and a point
 
 
 def printable(text: str) -> str:
@@ -87,19 +89,23 @@ def _cell(rows: list[summary.Row]) -> str:
     return marks + figure(rows[0], summary.centre(values))
 
 
-def _sizes(rows: list[summary.Row], targets: Sequence[str]) -> list[str]:
-    """Return the bytes per row after the largest load. Only the same load compares."""
-    loads = [r for r in rows if summary.ranked(r) and r["size_bytes"] and r["table_rows"]]
-    plain = [row for row in loads if row.get("capacity_rows_per_s") is None]
-    if not plain:
-        return []
-    largest = max(plain, key=lambda row: row["table_rows"])
-    same = [
-        r for r in plain if all(r[key] == largest[key] for key in ("workload", "step", "point"))
-    ]
-    sizes = [[r["size_bytes"] / r["table_rows"] for r in same if r["db"] == db] for db in targets]
-    figures = [units.format_figure(summary.centre(own)) if own else "" for own in sizes]
-    return ["size", f"of the largest load ({largest['step']})", "B/row", *figures]
+def _sizes(
+    rows: list[summary.Row], targets: Sequence[str], loads: Sequence[Load] | None
+) -> Iterator[list[str]]:
+    """Yield the bytes per row after each of some loads, or else after the largest."""
+    sized: dict[Load, list[summary.Row]] = defaultdict(list)
+    for row in rows:
+        if summary.ranked(row) and row["size_bytes"] and row["table_rows"]:
+            sized[row["workload"], row["step"], row["point"]].append(row)
+    if loads is None:
+        loads = sorted(sized, key=lambda load: sized[load][0]["table_rows"])[-1:]
+    for load in filter(sized.get, loads):
+        own = [
+            [r["size_bytes"] / r["table_rows"] for r in sized[load] if r["db"] == db]
+            for db in targets
+        ]
+        figures = [units.format_figure(summary.centre(sizes)) if sizes else "" for sizes in own]
+        yield ["size", f"after {'/'.join(load[:2]) if loads[1:] else load[1]}", "B/row", *figures]
 
 
 def _grouped(rows: list[summary.Row]) -> list[summary.Row]:
@@ -114,7 +120,7 @@ def _unit(row: summary.Row) -> str:
     return {"ingest": "rows/s", mixes.WHOLE: "mean ms"}.get(row["operation"], "ms")
 
 
-def _figures(described: Manifest, rows: list[summary.Row]) -> Table:
+def _figures(described: Manifest, rows: list[summary.Row], loads: Sequence[Load] | None) -> Table:
     targets = list(dict.fromkeys([*described.get("variants", {}), *(row["db"] for row in rows)]))
     several = len({row["workload"] for row in rows}) > 1
     cells: dict[tuple[str, ...], dict[str, list[summary.Row]]] = defaultdict(
@@ -124,7 +130,7 @@ def _figures(described: Manifest, rows: list[summary.Row]) -> Table:
         step = f"{row['workload']}/{row['step']}" if several else row["step"]
         cells[step, row["point"], _unit(row)][row["db"]].append(row)
     lines = [[*place, *(_cell(by_db[db]) for db in targets)] for place, by_db in cells.items()]
-    lines += filter(None, [_sizes(rows, targets)])
+    lines += _sizes(rows, targets, loads)
     return grid(["step", "point", "unit", *headings(targets)], lines, text_columns=3)
 
 
@@ -188,7 +194,12 @@ def failures(rows: list[summary.Row]) -> list[str]:
     ]
 
 
-def comparison(described: Manifest, rows: list[summary.Row], verdicts: Iterable[str] = ()) -> str:
+def comparison(
+    described: Manifest,
+    rows: list[summary.Row],
+    verdicts: Iterable[str] = (),
+    loads: Sequence[Load] | None = None,
+) -> str:
     """Return the servers, the figures, some paragraphs of verdicts, and what a reader must know."""
     repeats = max((row["repeat"] for row in rows), default=1)
     basis = f"geometric means of {repeats} repeats" if repeats > 1 else "from one repeat"
@@ -203,5 +214,5 @@ def comparison(described: Manifest, rows: list[summary.Row], verdicts: Iterable[
     notes += failures(rows)[:MOST_FAILURES_LISTED]
     notes.append(f"{tally(rows)}.")
     between = "".join(f"\n{paragraph}\n" for paragraph in verdicts)
-    figures = render(_servers(described), "", _figures(described, rows), "", *legend)
+    figures = render(_servers(described), "", _figures(described, rows, loads), "", *legend)
     return "\n".join(filter(None, [figures, between, *map(printable, notes)]))
