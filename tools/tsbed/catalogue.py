@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from tsbed import paths, sources, tuning
+from tsbed import paths, schemafile, sources, tuning
 from tsbed.errors import TsbedError, suggest
 from tsbed.workload.fields import Duration, check_name
 
@@ -23,7 +24,7 @@ class Variant(BaseModel):
 
     extends: str = DEFAULT
     settings: dict[str, Setting | None] = {}
-    layout: dict[str, Setting] = Field(default={}, alias="schema")
+    layout: dict[str, Setting | None] = Field(default={}, alias="schema")
     tuning: str | None = None
     source: str | None = None
     version: str | None = None
@@ -32,6 +33,8 @@ class Variant(BaseModel):
     cluster: bool | None = None
     gather: Duration | None = None
     lossy: bool | None = None
+    create: list[str] | None = None
+    schema_file: str | None = None
 
 
 class Database(BaseModel):
@@ -72,6 +75,12 @@ def _split(target: str) -> tuple[str, str]:
     raise TsbedError(f"Unknown database '{name}'. Choose from: {', '.join(databases())}, or all.")
 
 
+def target_name(target: str) -> str:
+    """Return a target's name as results have it."""
+    database, variant = _split(target)
+    return database if variant == DEFAULT else f"{database}@{variant}"
+
+
 def _own_variant(target: str, definition: object) -> Variant:
     try:
         variant = Variant.model_validate(definition or {})
@@ -109,18 +118,20 @@ def _lineage(database: str, name: str, variants: Mapping[str, Variant]) -> list[
 def _resolve(
     database: str, variant: str, variants: Mapping[str, Variant], origin: Mapping[str, str | None]
 ) -> dict[str, Any]:
-    name = database if variant == DEFAULT else f"{database}@{variant}"
+    name = target_name(f"{database}@{variant}")
     target: dict[str, Any] = {"name": name, "database": database, "settings": {}, "schema": {}}
     target |= {"tuning": "none", "version": None, "image": None, **origin}
     for layer in _lineage(database, variant, variants):
         target["settings"] |= layer.settings
         target["schema"] |= layer.layout
         target |= layer.model_dump(exclude={"extends", "settings", "layout"}, exclude_none=True)
+        if path := target.pop("schema_file", None):
+            target["create"] = schemafile.statements(Path(path).expanduser())
 
     known = databases()[database].variants["stock"].layout
     for key in target["schema"].keys() - known.keys():
         raise TsbedError(f"{name}: unknown key '{key}' in its schema. {suggest(key, known)}")
-    target["schema"] = known | target["schema"]
+    target["schema"] = {k: v for k, v in (known | target["schema"]).items() if v is not None}
     rules = ["none", *tuning.RULES]
     if target["tuning"] not in rules:
         raise TsbedError(f"{name}: unknown tuning. {suggest(target['tuning'], rules)}")

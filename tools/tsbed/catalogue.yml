@@ -9,7 +9,8 @@
 #   client_packages  what that driver needs on the client, as Debian packages
 #   bytes_per_row, rows_per_s
 #                    rough, for `tsbed plan` and the free-disk check only
-#   variants         `stock` is the server's own defaults, and names every key of `schema`;
+#   variants         `stock` is the server's own defaults, and names every key of `schema`
+#                    (null where only some variants have it);
 #                    `default` is the name without a variant, and what others extend unless they say.
 #                    `cluster`: it spans all hosts in `servers`. `gather`: one write of its layout
 #                    holds so much time. `lossy`: its transport may drop rows
@@ -27,7 +28,7 @@ clickhouse:
   rows_per_s: 2000000
   variants:
     stock:
-      schema: {partition_by: toYYYYMMDD(time), order_by: "time, sensor_id"}
+      schema: {partition_by: toYYYYMMDD(time), order_by: "time, sensor_id", rollup: null}
     default:
       extends: stock
       settings:
@@ -42,6 +43,11 @@ clickhouse:
         # A merge replaces parts that were synced, so its own part must be too.
         merge_tree.min_rows_to_fsync_after_merge: 1
     cluster: {cluster: true}
+    sensor-first:
+      schema: {order_by: "sensor_id, time"}
+    long-range:
+      extends: sensor-first
+      schema: {partition_by: toMonday(time), rollup: 30m}
 
 influxdb:
   aliases: [influx]
@@ -58,7 +64,7 @@ influxdb:
   rows_per_s: 250000
   variants:
     stock:
-      schema: {shard_duration: 7d}
+      schema: {shard_duration: 7d, rollup: null}
     default:
       extends: stock
       settings:
@@ -69,6 +75,10 @@ influxdb:
         data.max-values-per-tag: 0
     paper: {}
     durable: {} # it always syncs its WAL before it answers
+    sensor-first: {} # it always stores a series together
+    long-range:
+      schema: {shard_duration: 1d, rollup: 30m}
+    udp: {lossy: true}
 
 postgresql:
   aliases: [postgres, pg]
@@ -89,6 +99,8 @@ postgresql:
     paper: {tuning: timescaledb-tune-2021}
     durable:
       settings: {fsync: "on", synchronous_commit: "on"}
+    sensor-first:
+      schema: {index: "sensor_id, time"}
 
 timescaledb:
   aliases: [timescale]
@@ -110,6 +122,11 @@ timescaledb:
         chunk_interval: 12 hours
         compress_after: 7 days
         compress_order: sensor_id, time DESC
+        rollup: null
+    long-range:
+      schema: {index: "sensor_id, time DESC", chunk_interval: 1 day, rollup: 30m}
+    uncompressed:
+      schema: {compress_after: 1000 years}
 
 iotdb:
   sources: {portable: true}

@@ -1,5 +1,6 @@
 """The disk and the time that a plan needs, roughly."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,8 @@ SETTLE_SECONDS = 2
 RESTART_SECONDS = 3
 QUERY_SECONDS = 0.05
 CHECK_SHARE = 0.5
+SEARCH_TRIALS = 7
+SEARCH_HOLDS = 2
 
 
 @dataclass
@@ -31,6 +34,11 @@ class Needs:
     seconds: float = 0
 
 
+def _search_seconds(job: schedule.Job) -> float:
+    wish = job.spec.get("capacity")
+    return float(SEARCH_TRIALS * wish["trial_s"] + SEARCH_HOLDS * wish["hold_s"]) if wish else 0
+
+
 def _job_seconds(job: schedule.Job, rows_per_s: int) -> float:
     durations = []
     for group in job.spec["groups"]:
@@ -39,9 +47,13 @@ def _job_seconds(job: schedule.Job, rows_per_s: int) -> float:
             after = SETTLE_SECONDS + CHECK_SHARE * rows / rows_per_s
             durations.append(rows / min(rows_per_s, group.get("rate", rows_per_s)) + after)
         else:
-            each = max(QUERY_SECONDS, 1 / group["rate"]) if "rate" in group else QUERY_SECONDS
+            each = (
+                max(QUERY_SECONDS, 1 / group["rate"])
+                if "rate" in group
+                else QUERY_SECONDS / group["clients"]
+            )
             durations.append(group["operations"] * (RESTART_SECONDS if job.cold else each))
-    return POINT_SECONDS + float(max(durations))
+    return POINT_SECONDS + float(max(durations)) + _search_seconds(job)
 
 
 def needs(plan: Plan) -> dict[str, Needs]:
@@ -52,7 +64,10 @@ def needs(plan: Plan) -> dict[str, Needs]:
         total, entry = totals[jobs[0].db], entries[jobs[0].db]
         total.seconds += TURN_SECONDS
         for job in jobs:
-            rows = job.spec["table"]["rows"]
+            fastest = min(
+                entry.rows_per_s, job.spec.get("capacity", {}).get("max_rate") or math.inf
+            )
+            rows = job.spec["table"]["rows"] + round(_search_seconds(job) * fastest)
             scratch = min(rows * SCRATCH_BYTES_PER_ROW, MOST_SCRATCH_BYTES) + EMPTY_SERVER_BYTES
             total.rows += rows
             total.disk_bytes = max(total.disk_bytes, rows * entry.bytes_per_row + scratch)

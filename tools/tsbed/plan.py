@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 
 from tsbed import catalogue, units
 from tsbed.errors import TsbedError, suggest
+from tsbed.readings.recording import Recording
 from tsbed.workload import load, schema
+from tsbed.workload.dataset import Replay
 
 T = TypeVar("T")
 
@@ -25,6 +27,11 @@ class Plan:
         """The most connections that a server must take at once."""
         return max(point.clients for loaded in self.workloads for point in loaded.points)
 
+    def recordings(self) -> dict[str, Recording]:
+        """Return the users' files, by the workload that replays them."""
+        datasets = {loaded.name: loaded.dataset for loaded in self.workloads}
+        return {name: data.recording for name, data in datasets.items() if isinstance(data, Replay)}
+
     def client_needs(self) -> dict[str, list[str]]:
         """Return the drivers to build and their packages: the usual ones, and those asked for."""
         names = [*catalogue.default_names(), *(target["database"] for target in self.targets)]
@@ -32,11 +39,12 @@ class Plan:
         return {
             "client_drivers": sorted({entry.driver for entry in entries}),
             "client_packages": sorted({name for e in entries for name in e.client_packages}),
-            "recordings": [],
+            "recordings": sorted({str(each.path) for each in self.recordings().values()}),
         }
 
     def substance(self) -> dict[str, Any]:
         """Return all that decides which rows and queries go to which servers, as JSON values."""
+        files = {name: {"file_sha256": each.sha256} for name, each in self.recordings().items()}
         return {
             "seed": self.seed,
             "workloads": {
@@ -45,6 +53,7 @@ class Plan:
                     "scale": loaded.scale,
                     "repeats": self.repeats[loaded.name],
                     "points": [[point.step.name, point.label] for point in loaded.points],
+                    **files.get(loaded.name, {}),
                 }
                 for loaded in self.workloads
             },

@@ -29,14 +29,20 @@ def under_way(report: Mapping[str, Any], seconds: float) -> str:
 
 def _figure(row: summary.Row) -> str:
     writes = row["operation"] == "ingest"
-    value = row.get("rows_per_s" if writes else "latency_p50_ms")
-    return f"{table.figure(row, value)} {'rows/s' if writes else 'ms'}" if value else ""
+    value = summary.headline(dict.fromkeys(summary.COLUMNS) | row)
+    return f"{table.figure(row, value)} {'rows/s' if writes else 'ms'}" if value is not None else ""
 
 
 def ended(result: point.Result) -> str:
     """Describe a finished job."""
-    if result["status"] not in point.PASSING:
+    if result["status"] not in {"verified", "unchecked"}:
         return f"{result['status']}: {result['message']}"
-    figures = [_figure(row) for row in result["summary"]]
+    rows = result["summary"]
+    reads = [row for row in rows if row["operation"] != "ingest"]
+    figures = [_figure(row) for row in rows if row not in reads or len(reads) == 1]
+    if medians := sorted(row.get("latency_p50_ms", 0) for row in reads if reads[1:]):
+        figures.append(" to ".join(map(units.format_figure, (medians[0], medians[-1]))) + " ms")
+    figures += [f"{row['rows_lost']:,} rows lost" for row in rows if row.get("rows_lost")]
+    figures += ["rate not held"] * any(row.get("rate_met") is False for row in rows)
     figures += ["kept rows reused"] * any(part.get("reused", False) for part in result["slices"])
     return f"{', '.join(figures):>14}  {result['status']}"

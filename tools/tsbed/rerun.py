@@ -30,6 +30,7 @@ def _pinned(variant: dict[str, Any], server: dict[str, Any]) -> dict[str, Any]:
         "tuning": "none",
         "settings": variant["settings"] | server["settings"],
         **{key: variant[key] for key in ("schema", "source", "version", "repository", "image")},
+        **{key: variant[key] for key in ("cluster", "gather", "lossy", "create") if key in variant},
     }
 
 

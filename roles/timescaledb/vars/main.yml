@@ -23,6 +23,22 @@ __timescaledb_compress:
     older_than => newest - INTERVAL '{{ db_service_schema.compress_after }}') AS chunk;
     END IF; END $$
 
+# Refreshed by hand while settling, for the same reason.
+__timescaledb_rollup:
+  width_us: "{{ (db_service_schema.rollup | tsbed_seconds) * 1000000 }}"
+  lacks: >-
+    SELECT 'this Apache-licensed build has no continuous aggregates'
+    WHERE NOT {{ __timescaledb_compresses }}
+  create:
+    - >-
+      CREATE MATERIALIZED VIEW sensor_rollup (time, sensor_id, n, total, low, high)
+      WITH (timescaledb.continuous) AS
+      SELECT time_bucket(INTERVAL '{{ db_service_schema.rollup | tsbed_seconds }} s', time),
+      sensor_id, count(*)::float8, sum(value), min(value), max(value)
+      FROM sensor_data GROUP BY 1, 2 WITH NO DATA
+  settle:
+    - CALL refresh_continuous_aggregate('sensor_rollup', NULL, NULL)
+
 __timescaledb_about:
   - >-
     SELECT extversion AS "about.version",
@@ -59,6 +75,7 @@ __timescaledb_flavour:
   statements:
     reset: "{{ postgresql_create_table + __timescaledb_hypertable }}"
     settle: "{{ __timescaledb_compress + postgresql_settle }}"
+    rollup: "{{ __timescaledb_rollup if 'rollup' in db_service_schema else {} }}"
     size:
       - statement: SELECT coalesce(hypertable_size('sensor_data'), 0)
     describe: "{{ postgresql_describe + __timescaledb_about }}"

@@ -6,40 +6,35 @@ from typing import Annotated
 
 import typer
 
-from tsbed import estimate, rows, schedule, units
+from tsbed import estimate, rows, units
 from tsbed.plan import make_plan
 from tsbed.results.table import grid, render
+from tsbed.workload.dataset import Replay
 from tsbed.workload.load import Loaded
-from tsbed.workload.points import Point
 
 Workload = Annotated[str, typer.Argument(help="A shipped workload's name, or a file.")]
 Scale = Annotated[str | None, typer.Option(help="One of its scales.  [default: quick]")]
 
 
-def _work(point: Point) -> str:
-    parts = [f"{point.rows:,} rows"] if point.ingest else []
-    if query := point.query:
-        words = [f"{query['runs']:,} x {query['type']}", query.get("function")]
-        words += [f"sensors={query['sensors']}".replace(" ", "")]
-        words += [
-            f"{key}={units.format_duration(query[key])}"
-            for key in ("window", "bucket")
-            if key in query
-        ]
-        words += [f"{key}={query[key]:.15g}" for key in ("min", "max") if key in query]
-        parts.append(" ".join(filter(None, words)))
-    return " beside ".join(parts)
-
-
 def _overview(loaded: Loaded, repeats: int) -> str:
-    dataset = loaded.workload.dataset
-    return (
-        f"{loaded.name}, {f'scale {loaded.scale}' if loaded.scale else 'as written'}: "
-        f"{len(loaded.points)} points, repeats: {repeats}\n"
-        f"Dataset: {dataset.rows:,} rows; {dataset.sensors:,} sensors every "
-        f"{units.format_duration(dataset.interval)} for {units.format_duration(dataset.span)} "
-        f"from {units.format_time(dataset.start)}"
-    )
+    dataset = loaded.dataset
+    lines = [
+        (
+            f"{loaded.name}, {f'scale {loaded.scale}' if loaded.scale else 'as written'}: "
+            f"{len(loaded.points)} points, repeats: {repeats}"
+        ),
+        f"Dataset: {dataset.rows:,} rows; {dataset.sensors:,} sensors",
+    ]
+    if isinstance(dataset, Replay):
+        return "\n  ".join(["\n".join(lines), *dataset.recording.understood])
+    words = [
+        dataset.devices and f"on {dataset.devices:,} devices",
+        dataset.burst and f"in bursts of {dataset.burst.readings:,}",
+        f"every {units.format_duration(dataset.interval)}",
+        f"for {units.format_duration(dataset.span)} from {units.format_time(dataset.start)}",
+        dataset.values and f"with {dataset.values} values",
+    ]
+    return " ".join(["\n".join(lines), *map(str, filter(None, words))])
 
 
 def plan(
@@ -55,7 +50,7 @@ def plan(
     """
     made = make_plan({"workload": [workload], "scale": scale, "db": db, "steps": steps})
     [loaded] = made.workloads
-    points = [[point.step.name, point.label, _work(point)] for point in loaded.points]
+    points = [[point.step.name, point.label, point.describe()] for point in loaded.points]
     needs = estimate.needs(made)
     costs = [
         [
@@ -91,7 +86,9 @@ def dataset(
     Example: tsbed dataset scits --scale smoke | head
     """
     made = make_plan({"workload": [workload], "scale": scale, "seed": seed})
-    command = rows.command(schedule.dataset_spec(made.workloads[0].workload.dataset, made.seed))
+    data = made.workloads[0].dataset
+    file = {"file": data.recording.path} if isinstance(data, Replay) else {}
+    command = rows.command(data.spec(made.seed) | file)
     status = subprocess.run(command, check=False).returncode
     # A reader that has seen enough, such as `head`, is no failure.
     raise typer.Exit(0 if status in {0, -signal.SIGPIPE} else 1)

@@ -50,6 +50,8 @@ def _testbed(manifest: Manifest) -> dict[str, object]:
         )
     for name, workload in manifest.get("workloads", {}).items():
         facts[f"workload {name}"] = workload.get("resolved")
+        if "file_sha256" in workload:
+            facts[f"readings of {name}"] = workload["file_sha256"]
     return facts
 
 

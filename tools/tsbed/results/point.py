@@ -37,15 +37,34 @@ def add_slice(pending: Path, fetched: Path | None, result: Result) -> None:
 
 
 def _group_columns(index: int, slices: list[Result]) -> dict[str, Any]:
-    reports = [result["groups"][index] for result in slices if "groups" in result]
+    reports = [result["groups"][index] for result in slices if result.get("groups", [])[index:]]
     if not reports:
         return {}
     summed = ("seconds", "client_cpu_s", "bytes_sent", "bytes_received")
     columns = {name: sum(report[name] for report in reports) for name in summed}
     columns["client_bound"] = any(report["client_bound"] for report in reports)
     columns["client_share"] = max(report["client_share"] for report in reports)
+    columns["client_memory_bytes"] = max(r.get("client_memory_bytes", 0) for r in reports) or None
     if "rate_met" in reports[0]:
         columns["rate_met"] = all(report["rate_met"] for report in reports)
+    return columns
+
+
+def _load_columns(job: Job, group: Result, result: Result) -> Result:
+    columns = {name: result.get(name) for name in ("settle_seconds", "check_seconds", "size_bytes")}
+    columns |= {"batch_size": group["write"]["batch_size"], "table_rows": job.spec["table"]["rows"]}
+    if None not in (columns["size_bytes"], result.get("empty_bytes")):
+        columns["growth_bytes"] = max(0, result["size_bytes"] - result["empty_bytes"])
+    if "lossy" in job.spec and result["status"] == "verified":
+        columns["rows_lost"] = result.get("rows_lost", 0)
+        columns["table_rows"] = job.spec["table"]["rows"] - result.get("rows_lost", 0)
+    if found := result.get("capacity"):
+        columns |= {
+            "rate": found["trials"][-1]["rate"] if found["trials"] else None,
+            "table_rows": found["table_rows"],
+            "capacity_rows_per_s": found["rows_per_s"],
+            "capacity_failed_rows_per_s": found["failed_rows_per_s"],
+        }
     return columns
 
 
@@ -55,17 +74,17 @@ def _summary_rows(job: Job, folder: Path, slices: list[Result], worst: Result) -
         common = {"clients": group["clients"], "rate": group.get("rate")}
         if "write" in group:
             names = ["ingest"]
-            common["batch_size"] = group["write"]["batch_size"]
-            for name in ("settle_seconds", "check_seconds", "size_bytes"):
-                common[name] = slices[-1].get(name)
-            common["table_rows"] = job.spec["table"]["rows"]
+            common |= _load_columns(job, group, slices[-1])
         else:
             names = [entry["name"] for entry in group["read"]["mix"]]
             common["cache"] = "cold" if job.cold else "warm"
         for name in names:
-            row = common | _group_columns(index, slices) | tallies[name].columns()
-            row |= {"operation": name, "sensors": job.spec["dataset"]["sensors"]}
+            row = common | {"operation": name, "sensors": job.spec["dataset"]["sensors"]}
             row |= {"status": worst["status"], "message": worst["message"]}
+            if row["status"] == "unsupported":
+                yield row | operations.Tally().columns()
+                continue
+            row |= _group_columns(index, slices) | tallies[name].columns()
             if row["status"] in PASSING and not row["operations"]:
                 row |= failure("no operation was timed")
             if row["status"] == "failed":

@@ -9,7 +9,9 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     PlainSerializer,
+    PlainValidator,
     model_validator,
 )
 
@@ -59,11 +61,24 @@ def check_name(name: str) -> str:
     return name
 
 
-def _duration(value: object) -> int:
+def read_duration(value: object) -> int:
+    """Read a duration of at most a hundred years."""
     duration = units.parse_duration(value)
     if duration > MAX_DURATION_US:
         raise ValueError(f"'{value}' is longer than a hundred years. Shorten it.")
     return duration
+
+
+def count_or_duration(most: int, multiples: str) -> Callable[[object], int | str]:
+    """Return a reader of a count from 0, perhaps with such a letter, or of a duration, as text."""
+
+    def read(value: object) -> int | str:
+        text = str(value).strip()
+        if re.fullmatch(rf"[\d._,+-]+([eE][\d+-]+)? ?[{multiples}]?", text):
+            return count_within(0, most)(text)
+        return re.sub("m$", "min", units.format_duration(read_duration(text)))
+
+    return read
 
 
 def _rate(value: object) -> float:
@@ -96,13 +111,14 @@ def _distinct(values: list[T]) -> list[T]:
 
 Word = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 Sweep = Annotated[list[T], BeforeValidator(_as_list), AfterValidator(_distinct)]
-Duration = Annotated[int, BeforeValidator(_duration), PlainSerializer(units.format_duration)]
+Duration = Annotated[int, BeforeValidator(read_duration), PlainSerializer(units.format_duration)]
 Time = Annotated[int, BeforeValidator(units.parse_time), PlainSerializer(units.format_time)]
 Number = Annotated[float, BeforeValidator(lambda value: float(units.parse_number(value)))]
 Rate = Annotated[float, BeforeValidator(_rate)]
 Clients = Annotated[int, BeforeValidator(count_within(1, MAX_CLIENTS))]
 Runs = Annotated[int, BeforeValidator(count_within(1, MAX_RUNS))]
-Warmup = Annotated[int, BeforeValidator(count_within(0, MAX_RUNS))]
+Warmup = Annotated[int | str, PlainValidator(count_or_duration(MAX_RUNS, "kKmMgG"))]
+Flag = Annotated[bool, BeforeValidator(units.parse_flag)]
 
 
 class Model(BaseModel):
@@ -116,3 +132,11 @@ class Model(BaseModel):
         if isinstance(data, dict):
             return {k: v for k, v in data.items() if v is not None or k not in cls.model_fields}
         return data
+
+
+class Group(Model):
+    """What writers and readers have in common."""
+
+    clients: Sweep[Clients] = Field(default=[1])
+    rate: Sweep[Rate] | None = None
+    warmup: Warmup = 0

@@ -3,25 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import get_args
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from tsbed import paths
 from tsbed.errors import TsbedError, suggest
 from tsbed.workload import schema
+from tsbed.workload.dataset import Data, opened
 from tsbed.workload.document import Section, read_document
 from tsbed.workload.points import Point, expand
+from tsbed.workload.recorded import Recorded
 
 DEFAULT_SCALE = "quick"
-_MODEL_UNDER: dict[str, type[schema.Model]] = {
-    "dataset": schema.Dataset,
-    "timeouts": schema.Timeouts,
-    "steps": schema.Step,
-    "ingest": schema.Ingest,
-    "query": schema.Query,
-}
+_SECTIONS = {"dataset", "timeouts", "steps", "ingest", "query", "capacity", "mix", "score"}
 
 Location = Sequence[str | int]
 
@@ -35,6 +33,11 @@ class Loaded:
     scale: str | None
     workload: schema.Workload
     points: list[Point]
+
+    @cached_property
+    def dataset(self) -> Data:
+        """The rows of the steps that do not change them."""
+        return opened(self.workload.dataset)
 
     @property
     def reference(self) -> str:
@@ -87,15 +90,34 @@ def _place(document: Section, location: Location) -> str:
         step = steps[location[1]] if location[0] == "steps" else None
         name = step.get("name") if isinstance(step, Section) else None
         return f"step '{name}'" if name else f"step {location[1] + 1}"
-    return f"'{location[0]}'" if location and location[0] in _MODEL_UNDER else "the workload"
+    return f"'{location[0]}'" if location and location[0] in _SECTIONS else "the workload"
 
 
 def _fault(path: Path, document: Section, location: Location, problem: str) -> TsbedError:
     keys = [part for part in location if isinstance(part, str)]
     subject = _place(document, location)
-    if keys and keys[-1] not in _MODEL_UNDER:
+    if keys and keys[-1] not in _SECTIONS:
         subject = f"'{keys[-1]}' in {subject}"
     return TsbedError(f"{path}:{document.line_of(location)}: {subject}: {problem}")
+
+
+def _models_in(annotation: object) -> list[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [model for part in get_args(annotation) for model in _models_in(part)]
+
+
+def _known_keys(document: Section, location: Location) -> list[str]:
+    models: list[type[BaseModel]] = [schema.Workload]
+    for key in (part for part in location if isinstance(part, str)):
+        fields = [model.model_fields[key] for model in models if key in model.model_fields]
+        models = [model for field in fields for model in _models_in(field.annotation)]
+    if list(location) == ["dataset"]:
+        dataset = document["dataset"]
+        if isinstance(dataset, Section) and "file" in dataset:
+            return list(Recorded.model_fields)
+        return [*schema.Dataset.model_fields, "file"]
+    return [key for model in models for key in model.model_fields] + ["scales"] * (not location)
 
 
 def _explain(path: Path, document: Section, detail: ErrorDetails) -> TsbedError:
@@ -105,12 +127,7 @@ def _explain(path: Path, document: Section, detail: ErrorDetails) -> TsbedError:
         where = f"{path}:{document.line_of(location)}: "
         if detail["type"] == "missing":
             return TsbedError(f"{where}{_place(document, parents)} lacks '{key}'. Add it.")
-        names = [part for part in parents if isinstance(part, str)]
-        known = (
-            _MODEL_UNDER[names[-1]].model_fields
-            if names
-            else [*schema.Workload.model_fields, "scales"]
-        )
+        known = _known_keys(document, parents)
         return TsbedError(
             f"{where}unknown key '{key}' in {_place(document, parents)}. {suggest(str(key), known)}"
         )
@@ -121,9 +138,11 @@ def _explain(path: Path, document: Section, detail: ErrorDetails) -> TsbedError:
         word = str(detail["input"])
         remedy = suggest(word, re.findall(r"'(\w+)'", context["expected"]))
         return _fault(path, document, location, f"unknown value '{word}'. {remedy}")
-    expected = {"model_type": "a mapping of keys", "list_type": "a list"}.get(
-        detail["type"], "text"
-    )
+    expected = {
+        "model_type": "a mapping of keys",
+        "dict_type": "a mapping of keys",
+        "list_type": "a list",
+    }.get(detail["type"], "text")
     return _fault(path, document, location, f"expected {expected}.")
 
 
@@ -162,7 +181,7 @@ def load(name: str, scale: str | None = None) -> Loaded:
                 raise _explain(path, document, detail)
     document = documents[scale]
     try:
-        workload = schema.Workload.model_validate(document)
+        workload = schema.Workload.model_validate(document, context={"folder": path.parent})
         points = expand(workload)
     except ValidationError as error:
         raise _explain(path, document, error.errors()[0]) from None

@@ -1,124 +1,61 @@
-"""Expands a step's sweeps into points, and a point into the groups that tsbench runs."""
+"""Expands a step's sweeps into points, and refuses one that cannot run."""
 
-import hashlib
 import itertools
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from pydantic import ValidationError
+
 from tsbed import units
-from tsbed.workload.schema import Dataset, FieldError, Group, Query, Step, Workload
+from tsbed.workload import entries
+from tsbed.workload.dataset import Data, Dataset, opened
+from tsbed.workload.entries import Choice
+from tsbed.workload.fields import MAX_BATCH_SIZE, FieldError, Model
+from tsbed.workload.point import Point
+from tsbed.workload.query import format_window
+from tsbed.workload.schema import Step, Workload
+
+__all__ = ["Point", "expand"]
 
 MAX_POINTS = 10_000
 MAX_COLD_RUNS = 1000
 MAX_ROWS_IN_FLIGHT = 200_000_000
-MAX_VALUE = 2**31 - 1
+MAX_LAG_TICKS = 100_000
 
-# What each type of query is, in the terms of tsbench's one query struct.
-_SHAPES: dict[str, dict[str, Any]] = {
-    "raw": {"exclusive": True, "per_sensor": True},
-    "out_of_range": {"functions": ["max", "min"]},
-    "aggregate": {},
-    "downsample": {"per_sensor": True},
-    "difference": {"difference": True},
-}
-_ALWAYS_LABELLED = {"clients", "batch_size", "cache", "rate"}
-_LABEL_ORDER = ["clients", "batch_size", "batches", "cache", "function", "window", "bucket", "rate"]
-
-Choice = dict[str, Any]
+_MINUTES = " There, 5m is five million: write minutes as 5min."
+_ALWAYS_LABELLED = {"clients", "batch_size", "timestamps", "cache", "rate"}
+_LABEL_ORDER = ["clients", "batch_size", "timestamps", "batches", "cache", "function", "window"]
+_LABEL_ORDER += ["bucket", "search", "rate"]
 
 
-@dataclass(frozen=True)
-class Point:
-    """One value for everything that a step sweeps."""
-
-    step: Step
-    dataset: Dataset
-    label: str
-    ingest: Choice | None
-    query: Choice | None
-
-    @property
-    def rows(self) -> int:
-        """How many rows it writes."""
-        if self.ingest is None:
-            return 0
-        if "batches" not in self.ingest:
-            return self.dataset.rows
-        return int(self.ingest["clients"] * self.ingest["batches"] * self.ingest["batch_size"])
-
-    @property
-    def clients(self) -> int:
-        """How many connections it holds at once."""
-        return sum(group["clients"] for group in (self.ingest, self.query) if group)
-
-    @property
-    def cold(self) -> bool:
-        """Whether the server is restarted before each query."""
-        return self.query is not None and self.query["cache"] == "cold"
-
-    def groups(self, seed: int, repeat: int) -> list[dict[str, Any]]:
-        """Return the point's groups in tsbench's format, writers first."""
-        groups = []
-        if self.ingest:
-            write = {"batch_size": self.ingest["batch_size"], "rows": self.rows}
-            groups.append(_group(self.ingest) | {"write": write})
-        if self.query:
-            name = f"{seed}/{self.step.name.lower()}/{repeat}".encode()
-            read = {
-                "key": int.from_bytes(hashlib.sha256(name).digest()[:8]) >> 1,
-                "warm": not self.cold and not self.ingest,
-                "mix": [_mix_entry(self.query, self.dataset)],
-            }
-            groups.append(_group(self.query) | {"operations": self.query["runs"], "read": read})
-        return groups
+@contextmanager
+def _under(*location: str | int) -> Iterator[None]:
+    try:
+        yield
+    except FieldError as error:
+        raise FieldError(str(error), *location, *error.location) from None
 
 
-def _group(choice: Choice) -> dict[str, Any]:
-    return {key: choice[key] for key in ("clients", "warmup", "rate") if key in choice}
-
-
-def _half_matching_bounds(readings: float) -> list[int]:
-    """Return bounds that about half of all buckets with so many uniform readings cross."""
-    tail = round(MAX_VALUE * (1 - 0.5 ** (1 / max(readings, 1))) / 2)
-    return [tail, MAX_VALUE - tail]
-
-
-def _mix_entry(query: Choice, dataset: Dataset) -> dict[str, Any]:
-    entry = _SHAPES[query["type"]] | {
-        "name": query["type"],
-        "type": query["type"],
-        "sensors": query["sensors"],
-        "window_us": query["window"],
-        "bucket_us": query.get("bucket", 0),
-    }
-    if "function" in query:
-        entry["functions"] = [query["function"]]
-    if "min" in query:
-        entry["outside"] = [query["min"], query["max"]]
-    elif query["type"] == "out_of_range":
-        # A window at a random offset is cut into window / bucket + 1 pieces, on average.
-        pieces = query["window"] / query["bucket"] + 1
-        entry["outside"] = _half_matching_bounds(query["window"] / dataset.interval / pieces)
-    return entry
-
-
-def _sweeps(group: Group | None) -> dict[str, list[Any]]:
+def _sweeps(group: Model | None) -> dict[str, list[Any]]:
     return {key: values for key in _LABEL_ORDER if (values := getattr(group, key, None))}
 
 
 def _label_value(key: str, value: object) -> str:
     if key in {"window", "bucket"} and isinstance(value, int):
-        return units.format_duration(value)
+        return format_window(value)
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _choices(group: Group | None, prefix: str = "") -> list[tuple[Choice | None, list[str]]]:
+def _choices(group: Model | None, prefix: str = "") -> list[tuple[Choice | None, list[str]]]:
     """Return every combination of a group's sweeps, with its part of the label."""
     if group is None:
         return [(None, [])]
     sweeps = _sweeps(group)
     fixed = {key: value for key, value in group if value is not None}
+    if "mix" in fixed:
+        fixed["mix"] = [_choices(entry)[0][0] for entry in fixed["mix"]]
     shown = [key for key, values in sweeps.items() if key in _ALWAYS_LABELLED or len(values) > 1]
     choices = [
         fixed | dict(zip(sweeps, values, strict=True))
@@ -127,75 +64,113 @@ def _choices(group: Group | None, prefix: str = "") -> list[tuple[Choice | None,
     return [(c, [f"{prefix}{key}={_label_value(key, c[key])}" for key in shown]) for c in choices]
 
 
+def _check_devices(point: Point, ingest: Choice) -> None:
+    dataset = point.dataset
+    if not isinstance(dataset, Dataset):
+        raise FieldError("a file's readings have no devices. Use batch_size.", "timestamps")
+    if "batches" in ingest and ingest["clients"] * ingest["batches"] % (dataset.devices or 1):
+        raise FieldError(
+            f"{point.label} would leave some of the {dataset.devices:,} devices a batch behind. "
+            "Make clients x batches a multiple of them.",
+            "batches",
+        )
+    if "late" in ingest and not 1 <= ingest["late"].lag / dataset.step_us <= MAX_LAG_TICKS:
+        raise FieldError(f"it must be from 1 to {MAX_LAG_TICKS:,} intervals.", "late", "lag")
+
+
 def _check_ingest(point: Point, ingest: Choice) -> None:
+    size_key = "timestamps" if "timestamps" in ingest else "batch_size"
+    if size_key == "timestamps":
+        _check_devices(point, ingest)
     if point.rows > point.dataset.rows:
         raise FieldError(
             f"{point.label} needs {point.rows:,} rows and the dataset has "
             f"{point.dataset.rows:,}. Lower it, or lengthen the dataset's span.",
-            "ingest",
             "batches",
         )
-    if ingest["clients"] * ingest["batch_size"] > MAX_ROWS_IN_FLIGHT:
+    size = point.batch_size()
+    if size > MAX_BATCH_SIZE:
+        raise FieldError(f"a batch has more than {MAX_BATCH_SIZE:,} rows. Lower it.", size_key)
+    if "late" in ingest:
+        size += round(size / ingest["timestamps"] * ingest["late"].lag / point.dataset.step_us)
+    if ingest["clients"] * size > MAX_ROWS_IN_FLIGHT:
         raise FieldError(
             f"{point.label} holds more than {MAX_ROWS_IN_FLIGHT:,} rows in memory. Lower it.",
-            "ingest",
-            "batch_size",
+            size_key,
         )
-    if ingest["warmup"] >= math.ceil(point.rows / ingest["batch_size"]):
-        raise FieldError(f"warmup leaves {point.label} no batch to time. Lower it.", "ingest")
+    warmup = point.groups(0, 1)[0]["warmup"]
+    if not point.step.capacity and warmup >= math.ceil(point.rows / point.batch_size()):
+        raise FieldError(f"warmup leaves {point.label} no batch to time. Lower it.{_MINUTES}")
 
 
-def _check_query(point: Point, query: Choice, model: Query) -> None:
-    dataset = point.dataset
-    span = point.rows // dataset.sensors * dataset.interval if point.ingest else dataset.span
-    if query["window"] > span:
+def _check_query(point: Point, query: Choice) -> None:
+    span = point.dataset.span_of(point.rows) if point.ingest else point.dataset.span
+    if not span:
+        raise FieldError("the writers do not give every sensor a reading. Write more rows.")
+    for index, question in enumerate(point.questions):
+        with _under(*(("mix", index) if "mix" in query else ())):
+            entries.check(question, point.dataset, span)
+    warmup = point.groups(0, 1)[-1]["warmup"]
+    if warmup >= query["runs"]:
+        raise FieldError(f"warmup leaves no query to time. Lower it, or raise runs.{_MINUTES}")
+    round_size = sum(question.get("weight", 1) for question in point.questions)
+    needed = (-(-warmup // round_size) + 1) * round_size
+    if query["runs"] < needed and not point.step.capacity:
+        raise FieldError(f"to time every entry of the mix, it must be {needed:,} or more.", "runs")
+    if point.cold and query["runs"] > MAX_COLD_RUNS:
         raise FieldError(
-            f"{units.format_duration(query['window'])} is longer than the data "
-            f"({units.format_duration(span)}). Shorten it, or lengthen the data.",
-            "query",
-            "window",
-        )
-    highest = max(model.sensors) if isinstance(model.sensors, list) else model.sensors - 1
-    if highest >= dataset.sensors:
-        raise FieldError(
-            f"the dataset has only {dataset.sensors:,} sensors, with ids from 0 to "
-            f"{dataset.sensors - 1}. Choose among them.",
-            "query",
-            "sensors",
-        )
-    if model.warmup >= model.runs:
-        raise FieldError("warmup leaves no query to time. Lower it, or raise runs.", "query")
-    if point.cold and model.runs > MAX_COLD_RUNS:
-        raise FieldError(
-            f"each cold run restarts the server. Use at most {MAX_COLD_RUNS:,}.", "query", "runs"
+            f"each cold run restarts the server. Use at most {MAX_COLD_RUNS:,}.", "runs"
         )
 
 
-def _step_points(step: Step, dataset: Dataset) -> list[Point]:
-    points = []
-    for (ingest, first), (query, second) in itertools.product(
-        _choices(step.ingest), _choices(step.query, "query_" if step.ingest else "")
+def _datasets(step: Step, base: Data) -> list[tuple[Data, list[str]]]:
+    """Return the datasets of a step, each with its part of the label."""
+    if step.dataset is None:
+        return [(base, [])]
+    if not isinstance(base, Dataset):
+        raise FieldError("a step cannot change a file's readings. Remove it.", "dataset")
+    try:
+        datasets = step.dataset.over(base)
+    except ValidationError as error:
+        cause = error.errors()[0]["ctx"]["error"]
+        raise FieldError(str(cause), "dataset", *getattr(cause, "location", ())) from None
+    return [
+        (each, [f"sensors={each.sensors}"] if step.dataset.sensors else []) for each in datasets
+    ]
+
+
+def _step_points(step: Step, base: Data) -> Iterator[Point]:
+    for (dataset, size), (ingest, first), (query, second) in itertools.product(
+        _datasets(step, base),
+        _choices(step.ingest),
+        _choices(step.query, "query_" if step.ingest else ""),
     ):
-        point = Point(step, dataset, ",".join(first + second), ingest, query)
-        if ingest:
-            _check_ingest(point, ingest)
-        if query and step.query:
-            _check_query(point, query, step.query)
-        points.append(point)
-    return points
+        label = ",".join(["capacity"] * bool(step.capacity) + size + first + second)
+        point = Point(step, dataset, label, ingest, query)
+        if step.capacity and point.rows > dataset.rows:
+            problem = f"the dataset spans only {units.format_duration(dataset.span)}. Lower it."
+            raise FieldError(problem, "capacity", "preload")
+        for name, choice, check in [
+            ("ingest", ingest, _check_ingest),
+            ("query", query, _check_query),
+        ]:
+            if choice:
+                with _under(name):
+                    check(point, choice)
+        yield point
 
 
 def expand(workload: Workload) -> list[Point]:
     """Return the points of the steps that are not skipped. An impossible one is a FieldError."""
     points: list[Point] = []
+    dataset = opened(workload.dataset)
     for index, step in enumerate(workload.steps):
         if step.skip:
             continue
         sweeps = [*_sweeps(step.ingest).values(), *_sweeps(step.query).values()]
-        if len(points) + math.prod(map(len, sweeps)) > MAX_POINTS:
-            raise FieldError(f"more than {MAX_POINTS:,} points. Shorten the lists.", "steps", index)
-        try:
-            points += _step_points(step, workload.dataset)
-        except FieldError as error:
-            raise FieldError(str(error), "steps", index, *error.location) from None
+        sweeps += [step.dataset.sensors] if step.dataset and step.dataset.sensors else []
+        with _under("steps", index):
+            if len(points) + math.prod(map(len, sweeps)) > MAX_POINTS:
+                raise FieldError(f"more than {MAX_POINTS:,} points. Shorten the lists.")
+            points += _step_points(step, dataset)
     return points

@@ -1,135 +1,53 @@
 """What a workload may say. A dump of these models is itself a valid workload."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from tsbed import units
+from tsbed.workload.dataset import AnyDataset, Dataset, DatasetChanges
 from tsbed.workload.fields import (
-    LAST_TIME_US,
-    MAX_BATCH_SIZE,
     MAX_REPEATS,
-    MAX_ROWS,
     MAX_SEED,
-    MAX_SENSORS,
-    Clients,
     Duration,
     FieldError,
+    Flag,
+    Group,
     Model,
-    Number,
     Rate,
-    Runs,
     Sweep,
-    Time,
     Warmup,
-    Word,
     check_name,
     count_within,
-    read_sensors,
 )
+from tsbed.workload.ingest import Capacity, Ingest
+from tsbed.workload.query import Query
+from tsbed.workload.score import Score
 
-__all__ = ["MAX_REPEATS", "MAX_SEED", "FieldError", "Model", "check_name", "count_within"]
-
-QueryType = Literal["raw", "out_of_range", "aggregate", "downsample", "difference"]
-Function = Literal["avg", "stddev", "min", "max", "sum", "count"]
-
-
-class Dataset(Model):
-    """One reading per sensor at every tick of [start, start + span)."""
-
-    sensors: Annotated[int, BeforeValidator(count_within(1, MAX_SENSORS))]
-    start: Time = units.parse_time("2022-01-01")
-    interval: Duration
-    span: Duration
-
-    @property
-    def ticks(self) -> int:
-        """The number of readings of each sensor."""
-        return -(-self.span // self.interval)
-
-    @property
-    def rows(self) -> int:
-        """The number of readings in all."""
-        return self.sensors * self.ticks
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.start < 0 or self.start + self.span > LAST_TIME_US:
-            raise FieldError("the data must lie between the years 1970 and 2200.", "start")
-        if self.rows > MAX_ROWS:
-            raise FieldError(f"that makes more than {MAX_ROWS:,} rows. Shorten it.", "span")
-        return self
-
-
-class Group(Model):
-    """What writers and readers have in common."""
-
-    clients: Sweep[Clients] = Field(default=[1])
-    rate: Sweep[Rate] | None = None
-    warmup: Warmup = 0
-
-
-class Ingest(Group):
-    """Writers. Without `batches` they load the whole dataset."""
-
-    batch_size: Sweep[Annotated[int, BeforeValidator(count_within(1, MAX_BATCH_SIZE))]]
-    batches: Sweep[Runs] | None = None
-
-
-_KEYS_OF_TYPE: dict[QueryType, set[str]] = {
-    "raw": set(),
-    "out_of_range": {"bucket", "min", "max"},
-    "aggregate": {"function"},
-    "downsample": {"function", "bucket"},
-    "difference": {"function", "bucket"},
-}
-_SENSORS_OF_TYPE = {"out_of_range": 1, "difference": 2}
-
-
-class Query(Group):
-    """Readers."""
-
-    type: Annotated[QueryType, Word]
-    function: Sweep[Annotated[Function, Word]] | None = None
-    sensors: Annotated[int | list[int], PlainValidator(read_sensors)] = 1
-    window: Sweep[Duration]
-    bucket: Sweep[Duration] | None = None
-    min: Number | None = None
-    max: Number | None = None
-    runs: Runs = 20
-    cache: Sweep[Annotated[Literal["warm", "cold"], Word]] = Field(default=["warm"])
-
-    @model_validator(mode="after")
-    def _check_keys(self) -> Self:
-        allowed = _KEYS_OF_TYPE[self.type]
-        for key in sorted({"function", "bucket", "min", "max"} - allowed):
-            if getattr(self, key) is not None:
-                raise FieldError(f"a query of type {self.type} takes no {key}. Remove it.", key)
-        if "bucket" in allowed and self.bucket is None:
-            raise FieldError(f"a query of type {self.type} needs a bucket, such as 1h.")
-        if "function" in allowed and self.function is None:
-            self.function = ["avg"]
-        if (self.min is None) != (self.max is None):
-            raise FieldError("give both min and max, or neither.")
-        if self.min is not None and self.max is not None and self.min > self.max:
-            raise FieldError("min is above max. Swap them.", "min")
-        return self
-
-    @model_validator(mode="after")
-    def _check_sensors(self) -> Self:
-        if needed := _SENSORS_OF_TYPE.get(self.type):
-            if "sensors" not in self.model_fields_set:
-                self.sensors = needed
-            if (len(self.sensors) if isinstance(self.sensors, list) else self.sensors) != needed:
-                raise FieldError(f"a query of type {self.type} takes exactly {needed}.", "sensors")
-        return self
+__all__ = [
+    "MAX_REPEATS",
+    "MAX_SEED",
+    "Dataset",
+    "FieldError",
+    "Group",
+    "Ingest",
+    "Model",
+    "Query",
+    "Step",
+    "Timeouts",
+    "Workload",
+    "check_name",
+    "count_within",
+]
 
 
 class Step(Model):
     """Writers, readers, or both at once."""
 
     name: Annotated[str, AfterValidator(check_name)]
-    skip: Annotated[bool, BeforeValidator(units.parse_flag)] = False
+    skip: Flag = False
+    dataset: DatasetChanges | None = None
+    capacity: Capacity | None = None
     ingest: Ingest | None = None
     query: Query | None = None
     # Shorthand, moved into the groups.
@@ -139,6 +57,8 @@ class Step(Model):
     @model_validator(mode="after")
     def _check(self) -> Self:
         group: Group | None = self.ingest or self.query
+        if self.capacity and not self.ingest:
+            raise FieldError("a search needs `ingest` beside it, for its clients and batches.")
         if group is None:
             raise FieldError("it needs `ingest`, `query` or both.")
         if self.rate and self.ingest and self.query:
@@ -159,6 +79,24 @@ class Step(Model):
             raise FieldError("readers beside writers cannot warm up. Remove it.", "query", "warmup")
         return self
 
+    @model_validator(mode="after")
+    def _check_pace(self) -> Self:
+        for name, group in [("ingest", self.ingest), ("query", self.query)]:
+            if group and isinstance(group.warmup, str) and not group.rate:
+                raise FieldError("a time needs a `rate`. Else give a count.", name, "warmup")
+        if not self.capacity:
+            return self
+        for key in ("rate", "batches", "timestamps", "warmup"):
+            if getattr(self.ingest, key):
+                raise FieldError("a capacity search has no use for it. Remove it.", "ingest", key)
+        if self.query and not self.query.rate:
+            raise FieldError("beside a capacity search, queries need a `rate`.", "query")
+        if self.query and not self.capacity.preload:
+            raise FieldError("queries need rows from the start. Add `preload`.", "capacity")
+        if self.capacity.query_p99 and not self.query:
+            raise FieldError("there is no `query` for it to limit.", "capacity", "query_p99")
+        return self
+
 
 class Timeouts(Model):
     """Bounds on waiting. Those left out grow with the number of rows."""
@@ -175,9 +113,10 @@ class Workload(Model):
     description: str | None = None
     databases: Annotated[list[str], BeforeValidator(units.parse_list)] | None = None
     repeats: Annotated[int, BeforeValidator(count_within(1, MAX_REPEATS))] = 1
-    dataset: Dataset
+    dataset: AnyDataset
     timeouts: Timeouts = Timeouts()
     steps: list[Step]
+    score: Score | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -192,6 +131,8 @@ class Workload(Model):
                     "an earlier step has this name. Rename one.", "steps", index, "name"
                 )
             seen.add(step.name.lower())
+        if self.score:
+            self.score.check_steps([step.name for step in self.steps])
         return self
 
     def dump(self) -> dict[str, Any]:

@@ -24,8 +24,8 @@ TEST(line_protocol_keeps_every_value_a_float)
     struct buffer out = encode("influxdb", &batch);
     assert_string_equal(out.data,
                         "sensor_data,sensor_id=0 value=2147483647 5\n"
-                        "sensor_data,sensor_id=123456789 value=-0.10000000000000001 5\n"
-                        "sensor_data,sensor_id=7 value=1.0000000000000001e+300 1640995200000000\n");
+                        "sensor_data,sensor_id=123456789 value=-0.1 5\n"
+                        "sensor_data,sensor_id=7 value=1e+300 1640995200000000\n");
     buffer_free(&out);
 }
 

@@ -16,9 +16,38 @@ __clickhouse_settings_tables: >-
   changed FROM system.settings
   UNION ALL SELECT 'merge_tree.' || name AS setting, value, changed FROM system.merge_tree_settings
 
+__clickhouse_sync: "{{ ' SYNC' if __clickhouse_release >= 2010 else '' }}"
+__clickhouse_rollup_us: "{{ (db_service_schema.rollup | tsbed_seconds) * 1000000 }}"
+
+# The view aggregates each insert, and merges fold its parts together.
+__clickhouse_rollup:
+  width_us: "{{ __clickhouse_rollup_us }}"
+  lacks: >-
+    SELECT 'this version has no DateTime64 for the view to keep'
+    FROM system.one WHERE {{ __clickhouse_integer_time | int }}
+  create:
+    - DROP TABLE IF EXISTS sensor_rollup_feed{{ __clickhouse_sync }}
+    - DROP TABLE IF EXISTS sensor_rollup{{ __clickhouse_sync }}
+    - >-
+      CREATE TABLE sensor_rollup (time DateTime64(6, 'UTC'), sensor_id Int64,
+      n SimpleAggregateFunction(sum, Float64), total SimpleAggregateFunction(sum, Float64),
+      low SimpleAggregateFunction(min, Float64), high SimpleAggregateFunction(max, Float64))
+      ENGINE = AggregatingMergeTree PARTITION BY toYYYYMM(time) ORDER BY (sensor_id, time)
+    - >-
+      CREATE MATERIALIZED VIEW sensor_rollup_feed TO sensor_rollup AS
+      SELECT fromUnixTimestamp64Micro(intDiv(toUnixTimestamp64Micro(sensor_data.time),
+      {{ __clickhouse_rollup_us }}) * {{ __clickhouse_rollup_us }}, 'UTC') AS time, sensor_id,
+      toFloat64(count()) AS n, sum(value) AS total, min(value) AS low, max(value) AS high
+      FROM sensor_data GROUP BY time, sensor_id
+
 __clickhouse_statements:
+  spelling:
+    time: >-
+      {{ '{us}' if __clickhouse_integer_time
+         else "fromUnixTimestamp64Micro(toInt64({us}), 'UTC')" }}
+  rollup: "{{ __clickhouse_rollup if 'rollup' in db_service_schema else {} }}"
   reset:
-    - DROP TABLE IF EXISTS sensor_data{{ ' SYNC' if __clickhouse_release >= 2010 else '' }}
+    - DROP TABLE IF EXISTS sensor_data{{ __clickhouse_sync }}
     - >-
       CREATE TABLE sensor_data (time {{ __clickhouse_column.type }}, sensor_id Int64, value Float64)
       ENGINE = MergeTree PARTITION BY

@@ -50,6 +50,7 @@ __influxdb_2_reset:
 
 __influxdb_2_statements:
   reporting:
+    spelling: "{{ __influxdb_spelling }}"
     reset: "{{ __influxdb_2_reset }}"
     backlog:
       # One pattern, since the last appears only with the first compaction.
@@ -61,6 +62,7 @@ __influxdb_2_statements:
     describe: [GET /health, GET /api/v2/config]
   # Nothing tells its backlog or its size, so it is given time: the cache is written out after 1 s.
   silent:
+    spelling: "{{ __influxdb_spelling }}"
     reset: "{{ __influxdb_2_reset }}"
     quiet_ms: 10000
     describe: [GET /health]

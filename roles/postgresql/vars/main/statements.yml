@@ -1,6 +1,6 @@
 ---
 postgresql_create_table:
-  - DROP TABLE IF EXISTS sensor_data
+  - DROP TABLE IF EXISTS sensor_data CASCADE
   - >-
     CREATE TABLE sensor_data
     (time timestamptz NOT NULL, sensor_id bigint NOT NULL, value double precision NOT NULL)
@@ -22,6 +22,7 @@ postgresql_describe:
     AND current_setting('synchronous_commit') <> 'off' AS syncs) AS durability
 
 __postgresql_statements:
+  spelling: {time: "TIMESTAMPTZ '{iso}+00'"}
   reset: "{{ postgresql_create_table }}"
   settle: "{{ postgresql_settle }}"
   backlog:
