@@ -75,8 +75,14 @@ def needs(plan: Plan) -> dict[str, Needs]:
     return totals
 
 
-def check_disk(
-    plan: Plan, name: str, host: Mapping[str, Any], *, keep_data: bool, unmounted_bytes: int = 0
+def check_disk(  # noqa: PLR0913
+    plan: Plan,
+    name: str,
+    host: Mapping[str, Any],
+    *,
+    keep_data: bool,
+    unmounted_bytes: int = 0,
+    shards: int = 1,
 ) -> None:
     """Refuse a server on which the software or the data would not fit.
 
@@ -88,7 +94,7 @@ def check_disk(
     software = 0 if home["exists"] else SOFTWARE_BYTES
     # A target's data goes at the end of its turn unless it is kept, and replaces what it has now.
     sizes = {
-        target: need.disk_bytes - storage["used_bytes"].get(target, 0)
+        target: need.disk_bytes // shards - storage["used_bytes"].get(target, 0)
         for target, need in needs(plan).items()
     }
     data = sum(sizes.values()) if keep_data else max(sizes.values())

@@ -27,11 +27,10 @@
   when: __preflight_plan.recordings | length > 0 and not ansible_check_mode
 
 - name: Give the client the password
-  ansible.builtin.copy:
-    content: "{{ hostvars[testbed_server].__db_service_password.content | b64decode }}"
-    dest: "{{ testbed_password_file }}"
+  tsbed_password:
+    path: "{{ testbed_password_file }}"
     group: "{{ testbed_user }}"
-    mode: "0440"
+    given: "{{ hostvars[testbed_server].__db_service_password.content }}"
   no_log: true
   when: inventory_hostname != testbed_server and not ansible_check_mode
 

@@ -123,6 +123,12 @@ def open_run(wish: Request, testbed: Mapping[str, Any]) -> tuple[Path, list[Turn
         folder = wish.folder
         with manifest.editing(folder) as earlier:
             _check_same_servers(folder, earlier, testbed["servers"])
+            before, now = (len(m.get("client", {}).get("hosts", [1])) for m in (earlier, testbed))
+            if before != now:
+                raise TsbedError(
+                    f"{folder} ran on {before} client hosts, and cannot be resumed on {now}. "
+                    "Start a new run."
+                )
             earlier |= {"stopped": None, "finished": None}
             earlier["resumed"].append(manifest.now())
         shutil.rmtree(folder / WORK, ignore_errors=True)

@@ -11,13 +11,13 @@ from pydantic import ValidationError
 from tsbed import units
 from tsbed.workload import entries
 from tsbed.workload.dataset import Data, Dataset, opened
-from tsbed.workload.entries import Choice
+from tsbed.workload.entries import MAX_VALUE, Choice
 from tsbed.workload.fields import MAX_BATCH_SIZE, FieldError, Model
 from tsbed.workload.point import Point
 from tsbed.workload.query import format_window
 from tsbed.workload.schema import Step, Workload
 
-__all__ = ["Point", "expand"]
+__all__ = ["MAX_VALUE", "Point", "expand"]
 
 MAX_POINTS = 10_000
 MAX_COLD_RUNS = 1000
