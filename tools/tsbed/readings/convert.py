@@ -1,4 +1,4 @@
-"""The steps of a conversion. Every table is on disk, so a file may be larger than memory."""
+"""The steps of a conversion. Tables spill to disk, so a file may be larger than memory."""
 
 # ruff: noqa: S608 - no text of the file is ever part of a statement
 
@@ -22,6 +22,8 @@ from tsbed.readings.values import read_values
 _MEMORY_VARIABLE = "TSBED_CONVERT_MB"
 _DEFAULT_MEMORY_MB = 1000
 _THREAD_MEMORY_MB = 250
+# Each column that is being read takes memory of its own.
+_COLUMNS_AT_ONCE = 1000
 
 
 def _memory_mb() -> int:
@@ -34,8 +36,8 @@ def _memory_mb() -> int:
 def _connect(scratch: Path) -> Database:
     memory_mb = _memory_mb()
     db = duckdb.connect(
-        scratch / "work.duckdb",
         config={
+            "temp_directory": str(scratch / "spill"),
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "memory_limit": f"{memory_mb}MB",
@@ -46,22 +48,29 @@ def _connect(scratch: Path) -> Database:
     return db
 
 
-def _split_into_cells(db: Database, layout: Layout) -> None:
-    """Create `raw_cells`, with a row for each cell of a value column that is not empty."""
+def _split_into_cells(db: Database, sheet: Sheet, layout: Layout) -> None:
+    """Create `raw_cells`, with a row for each cell of a value column that is not blank."""
 
-    def joined(columns: list[int], joint: str) -> str:
-        cells = ", ".join(f"c{index}" for index in columns) or "''"
-        return f"concat_ws('{joint}', {cells})"
+    def cells(columns: list[int]) -> str:
+        return ", ".join(sheet.cells[index] for index in columns) or "''"
 
-    db.execute(
-        rf"""CREATE TABLE raw_cells AS
-            SELECT * REPLACE (regexp_replace(cell, '^[\s\pZ]+|[\s\pZ]+$', '', 'g') AS cell)
-            FROM (SELECT row, {joined(layout.time, " ")} AS stamp,
-                         {joined(layout.sensor, "/")} AS label, unnest({layout.values}) AS col,
-                         unnest([{", ".join(f"c{index}" for index in layout.values)}]) AS cell
-                  FROM sheet)
-            WHERE regexp_matches(cell, '[^\s\pZ]')"""
-    )
+    db.execute("CREATE TABLE raw_cells (row BIGINT, stamp TEXT, label TEXT, col INT, cell TEXT)")
+    for first in range(0, len(layout.values), _COLUMNS_AT_ONCE):
+        columns = layout.values[first : first + _COLUMNS_AT_ONCE]
+        db.execute(
+            rf"""INSERT INTO raw_cells
+                WITH whole AS (
+                    SELECT row_number() OVER () AS row,
+                           concat_ws(' ', {cells(layout.time)}) AS stamp,
+                           concat_ws('/', {cells(layout.sensor)}) AS label,
+                           [{cells(columns)}] AS texts
+                    FROM {sheet.source}),
+                split AS (
+                    SELECT row, stamp, label, unnest({columns}) AS col, unnest(texts) AS text
+                    FROM whole)
+                SELECT row, stamp, label, col, regexp_replace(text, '^[\s\pZ]+|[\s\pZ]+$', '', 'g')
+                FROM split WHERE regexp_matches(text, '[^\s\pZ]')"""
+        )
 
 
 def _sort_series(db: Database, sheet: Sheet, names: list[str], options: Options) -> list[str]:
@@ -101,7 +110,7 @@ def _sort_series(db: Database, sheet: Sheet, names: list[str], options: Options)
 
 def _convert_sheet(db: Database, sheet: Sheet, options: Options, packed: Path) -> Facts:
     layout = find_layout(sheet, options)
-    _split_into_cells(db, layout)
+    _split_into_cells(db, sheet, layout)
     values = read_values(db, sheet, layout, options)
     times = read_times(db, sheet, layout, options)
     names = number_sensors(db, sheet, layout)

@@ -17,23 +17,21 @@ from tsbed.readings.options import DELIMITERS, Options
 from tsbed.readings.sheet import Database, Sheet, literal, one
 
 # The library drops the rest of a file after a quote that is never closed, and says nothing.
-# So the copy ends in this row, which must arrive.
-_LAST_ROW = "\N{INFORMATION SEPARATOR TWO}"
+# So the copy ends in this row, which must arrive. Being blank, it is no reading.
+_LAST_ROW = "\N{PARAGRAPH SEPARATOR}"
 _OPEN_QUOTE = 'a quote (") is not closed, or text follows it. Mend the line.'
 
 
-def _load(db: Database, path: Path, body: Path, head: Head, first_line: int) -> None:
-    """Read the rows, all as text."""
+def _source(db: Database, path: Path, body: Path, head: Head, first_line: int) -> str:
+    """Return the SQL that reads the rows, having checked that every one can be read."""
     delimiter = DELIMITERS[head.delimiter]
     width = len(head.header.cells)
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
+    source = f"""read_csv({literal(body)}, columns = {{{columns}}}, delim = {literal(delimiter)},
+        quote = '"', escape = '"', new_line = '\\n', auto_detect = false, header = false,
+        hive_partitioning = false, null_padding = true, parallel = false, strict_mode = true)"""
     try:
-        db.execute(
-            f"""CREATE TABLE lines AS FROM read_csv({literal(body)}, columns = {{{columns}}},
-                delim = {literal(delimiter)}, quote = '"', escape = '"', new_line = '\\n',
-                auto_detect = false, header = false, hive_partitioning = false,
-                null_padding = true, parallel = false, strict_mode = true)"""
-        )
+        [last] = one(db, f"SELECT last(c0) FROM {source}")
     except duckdb.InvalidInputException as error:
         if not (match := re.search(r"CSV Error on Line: (\d+)", str(error))):
             raise
@@ -45,10 +43,14 @@ def _load(db: Database, path: Path, body: Path, head: Head, first_line: int) -> 
                 f"Quote cells that hold a {head.delimiter}, or set 'header_line' or 'delimiter'."
             )
         raise TsbedError(f"{path}:{first_line - 1 + line}: {problem}") from None
+    if last != _LAST_ROW:
+        line = max(line for line, _ in records(body, delimiter))
+        raise TsbedError(f"{path}:{first_line - 1 + line}: {_OPEN_QUOTE}")
+    return source
 
 
 def open_sheet(db: Database, path: Path, options: Options, scratch: Path) -> Sheet:
-    """Create the view `sheet`."""
+    """Find its header, and copy what lies below into `scratch`."""
     copy, body = scratch / "whole.csv", scratch / "body.csv"
     encoding = copy_as_utf8(path, copy, options.encoding)
     head = find_head(copy, options)
@@ -68,6 +70,7 @@ def open_sheet(db: Database, path: Path, options: Options, scratch: Path) -> She
         shutil.copyfileobj(whole, out)
         out.write(f"\n{_LAST_ROW}\n".encode())
     copy.unlink()
+    source = _source(db, path, body, head, first_line)
 
     def line_of(row: int) -> int:
         if row == 0:
@@ -79,11 +82,5 @@ def open_sheet(db: Database, path: Path, options: Options, scratch: Path) -> She
     notes += [f"line {record.line} has no number and is left out" for record in head.units]
     columns = head.header.cells
     first_row = (head.first.cells + [""] * len(columns))[: len(columns)]
-    sheet = Sheet(path, columns, first_row, "; ".join(notes), line_of, head.delimiter)
-
-    _load(db, path, body, head, first_line)
-    rows, last = one(db, "SELECT count(*), arg_max(c0, rowid) FROM lines")
-    if last != _LAST_ROW:
-        raise sheet.fault(rows + 1, _OPEN_QUOTE)
-    db.execute(f"CREATE VIEW sheet AS SELECT rowid + 1 AS row, * FROM lines WHERE row < {rows}")
-    return sheet
+    cells = [f"c{index}" for index in range(len(columns))]
+    return Sheet(path, source, cells, columns, first_row, "; ".join(notes), line_of, head.delimiter)

@@ -20,17 +20,14 @@ def _as_text(column: str, kind: str, options: Options) -> str:
 
 
 def open_sheet(db: Database, path: Path, options: Options, scratch: Path) -> Sheet:
-    """Create the view `sheet`."""
+    """Read its columns and its first row."""
     # The library would take * and [ in a name as a pattern.
     link = scratch / "input.parquet"
     link.symlink_to(path)
     source = f"read_parquet({literal(link)}, hive_partitioning = false)"
     described = db.execute(f"DESCRIBE FROM {source}").fetchall()
-    cells = ", ".join(
-        f"{_as_text(f'#{index + 1}', kind, options)} AS c{index}"
-        for index, (_, kind, *_) in enumerate(described)
-    )
-    db.execute(f"CREATE VIEW sheet AS SELECT row_number() OVER () AS row, {cells} FROM {source}")
-    first = db.execute("SELECT * EXCLUDE (row) FROM sheet LIMIT 1").fetchone()
     columns = [name for name, *_ in described]
-    return Sheet(path, columns, [cell or "" for cell in first or [""] * len(columns)], "Parquet")
+    cells = [_as_text(f"#{at}", kind, options) for at, (_, kind, *_) in enumerate(described, 1)]
+    first = db.execute(f"SELECT {', '.join(cells)} FROM {source} LIMIT 1").fetchone()
+    first_row = [cell or "" for cell in first or [""] * len(columns)]
+    return Sheet(path, source, cells, columns, first_row, "Parquet")

@@ -19,9 +19,11 @@ CHUNK_ROWS = 1 << 18
 
 @dataclass(frozen=True)
 class Sheet:
-    """The view `sheet(row, c0, c1, ...)`, described. Rows count from 1 below the header."""
+    """In SQL, `source` is its rows and `cells` its columns as text. Rows count from 1."""
 
     path: Path
+    source: str
+    cells: list[str]
     columns: list[str]
     first_row: list[str]
     description: str
