@@ -26,7 +26,10 @@ run "the_papers_disks" {
   }
   assert {
     condition = alltrue([
-      for rule in aws_vpc_security_group_ingress_rule.database :
+      for rule in concat(
+        values(aws_vpc_security_group_ingress_rule.database),
+        values(aws_vpc_security_group_ingress_rule.datagrams),
+      ) :
       rule.referenced_security_group_id == aws_security_group.host["m2"].id && rule.cidr_ipv4 == null
     ])
     error_message = "Only M2 may reach a database."
