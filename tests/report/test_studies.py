@@ -50,16 +50,17 @@ def test_the_load_is_the_whole_dataset_and_each_lone_write_is_a_question(shown, 
     steps = [
         {"name": "wide", "dataset": {"sensors": 10**6}, "ingest": {}},
         {"name": "large", "ingest": {"batches": [5]}},
+        {"name": "late", "ingest": {"late": {"share": 0.2}}},
         {"name": "load", "ingest": {}},
     ]
     run.manifest["workloads"] = {"plant": {"resolved": {"steps": steps}}}
-    for step, rows in (("wide", 10**7), ("large", 10**6), ("load", 10**5)):
+    for step, rows in (("wide", 10**7), ("large", 10**6), ("late", 10**5), ("load", 10**5)):
         run.ingest("clickhouse", [9], step, rows=rows, table_rows=rows, size_bytes=10**6)
     got = shown(run)
     assert "size after load B/row 10.0" in got.text
     asked = [(answer["metric"], answer["step"]) for answer in got.answers]
-    assert asked[:3] == [("Ingest rate", step) for step in ("load", "wide", "large")]
-    assert {step for _, step in asked[3:]} == {"load"}
+    assert asked[:4] == [("Ingest rate", step) for step in ("load", "wide", "large", "late")]
+    assert {step for _, step in asked[4:]} == {"load"}
 
 
 @pytest.mark.parametrize(

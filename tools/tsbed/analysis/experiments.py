@@ -96,11 +96,16 @@ class Experiment:
 
     def _loads_all(self, place: Place) -> bool:
         step = self.cells[place][0].target.run.step(place)
-        return bool(step) and not (dig(step, "dataset") or dig(step, "ingest", "batches"))
+        unusual = (
+            dig(step, "dataset"),
+            dig(step, "ingest", "batches"),
+            dig(step, "ingest", "late"),
+        )
+        return bool(step) and not any(unusual)
 
     @cached_property
     def loads(self) -> list[Place]:
-        """The ingest of the whole dataset, else the largest; of several such steps, a point each.
+        """The ingest of the whole dataset in order, else the largest; of several, a point each.
 
         It stands for the workload. Going by size, not by result, keeps out each database's
         luckiest point.

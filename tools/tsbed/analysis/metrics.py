@@ -24,7 +24,7 @@ class Metric:
         return {row["repeat"]: value for row in cell.rows if (value := self.of(row))}
 
     def slack(self, cell: Cell) -> float:
-        """Return the factor by which the truth may exceed the figure, however well repeats agree."""
+        """Return how many times the truth may exceed the figure, however well repeats agree."""
         bounds = [(row[self.upper], self.of(row)) for row in cell.rows] if self.upper else []
         factors = [max(1, upper / value) for upper, value in bounds if upper and value]
         return geometric_mean(factors or [1])

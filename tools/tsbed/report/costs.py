@@ -96,10 +96,14 @@ def score(entry: scores.Entry) -> str:
     return f"{entry.score:.1f}" + (f" ({entry.excluded}, not ranked)" if entry.excluded else "")
 
 
-def omissions(scoring: scores.Scoring) -> str:
-    """Name the costs that a score had to do without."""
-    names = ", ".join(map(_cost_name, scoring.omitted))
-    return f"Left out, since not known of every database: {names}." if names else ""
+def reservations(scoring: scores.Scoring) -> str:
+    """Say what a score had to do without."""
+    notes = []
+    if names := ", ".join(map(_cost_name, scoring.omitted)):
+        notes.append(f"Left out, since not known of every database: {names}.")
+    if sum(entry.score is not None for entry in scoring.entries) == 1:
+        notes.append("One database alone has the highest of each cost, so its score says nothing.")
+    return " ".join(notes)
 
 
 def score_table(experiment: Experiment, scoring: scores.Scoring) -> Table:
@@ -120,7 +124,7 @@ def score_table(experiment: Experiment, scoring: scores.Scoring) -> Table:
     note = f"Means over the repeats. Memory is the peak; other costs are per {scoring.per}.{cpu}"
     title = f"{wording.point_in_step(experiment, scoring.place)}: score, higher is better"
     header, align = ["database", "score", *weighted, "remarks"], f"lr{'r' * len(weighted)}l"
-    return Table(title, header, align, rows, f"{note} {omissions(scoring)}".strip()).trimmed()
+    return Table(title, header, align, rows, f"{note} {reservations(scoring)}".strip()).trimmed()
 
 
 def score_answer(prefix: str, experiment: Experiment, scoring: scores.Scoring) -> Answer:
@@ -133,7 +137,7 @@ def score_answer(prefix: str, experiment: Experiment, scoring: scores.Scoring) -
     context = f"weighted costs per {scoring.per}, 0 to 100, higher is better"
     return Answer(
         f"{prefix}Score: {wording.point_in_step(experiment, scoring.place)}",
-        ". ".join(filter(None, [context, omissions(scoring)])),
+        ". ".join(filter(None, [context, reservations(scoring)])),
         ranked[0] if standings.verdict(scoring.lead) == "clear" else None,
         *wording.lead(ranked, scoring.lead, "cheaper"),
         bars,

@@ -22,9 +22,9 @@ MOST_ROWS = 1000
 _THE_REST = "--format json has every point."
 
 _SAMPLE = (
-    "The sample is the repeat, not the single operation: the logarithm of its rows/s, or of a "
-    "query's median latency. Figures are geometric means over the repeats. A latency's min, "
-    "mean, max and standard deviation are those of all repeats' operations together."
+    "The sample is the repeat, not the single operation: the logarithm of its rate, capacity or "
+    "latency. Figures are geometric means over the repeats. A latency's min, mean, max and "
+    "standard deviation are those of all repeats' operations together."
 )
 _INTERVALS = (
     "Within a run, the leader is compared with the runner-up by a paired t interval, each question "

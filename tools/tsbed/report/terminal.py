@@ -1,6 +1,7 @@
 """The verdicts as plain text, to follow the table of figures that ends a run."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tsbed.analysis import caveats
@@ -35,16 +36,17 @@ def _ruling(ruling: Ruling) -> str:
 
 def _scores(found: Findings) -> Iterator[str]:
     lines = []
+    reserved: dict[str, list[str]] = defaultdict(list)
     for experiment, scorings in found.scorings.items():
         for scoring in scorings:
             texts = {entry.cell.target: costs.score(entry) for entry in scoring.entries}
             name = found.prefix(experiment) + wording.point_in_step(experiment, scoring.place)
             lines.append([name, *(texts.get(target, "not run") for target in found.targets)])
+            reserved[costs.reservations(scoring)].append(name)
     if lines:
         names = table.headings([target.label for target in found.targets])
         notes = ["Scores weigh the costs, from 0 to 100; higher is better."]
-        every = (scoring for scorings in found.scorings.values() for scoring in scorings)
-        notes += dict.fromkeys(filter(None, map(costs.omissions, every)))
+        notes += [_wrapped(f"{caveats.some(own)}: {why}") for why, own in reserved.items() if why]
         yield table.render(table.grid(["score", *names], lines, text_columns=1), *notes)
 
 
