@@ -2,6 +2,8 @@
 
 import socket
 
+EVERY_ADDRESS = "0.0.0.0"
+
 
 def obstacle(host: str, port: int) -> str | None:
     """Return why it could not."""

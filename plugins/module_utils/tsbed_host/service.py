@@ -68,7 +68,8 @@ class Service:
         return active or bool(family)
 
     def _check_ports(self) -> None:
-        for host, port in self.facts["ports"]:
+        for address, port in self.facts["ports"]:
+            host = ports.EVERY_ADDRESS if self.facts.get("binds_everywhere") else address
             if why := ports.obstacle(host, port):
                 raise HostError(
                     f"{self.name} cannot listen on {host}:{port}: {why}. tsbed does not stop what "

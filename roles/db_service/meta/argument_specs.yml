@@ -22,14 +22,18 @@ argument_specs:
           fixed_settings: {type: dict, required: true, description: "Addresses, ports and paths."}
           command: {type: list, required: true, description: Runs the server in the foreground.}
           initialise: {type: list, description: A command that fills an empty data folder.}
+          seed_inputs: {type: list, description: What else a data folder keeps from its first start.}
           accounts:
             type: str
-            required: true
             description: A task file that creates the database and its user on the running server.
+          user: {type: str, description: "Whom the driver logs in as, if not db_service_user."}
           ports:
             type: list
             required: true
             description: Every [address, port] that it listens on, the driver's first.
+          binds_everywhere:
+            type: bool
+            description: It ignores the addresses of `ports`, so a fence must hold it to them.
           ready: {type: dict, required: true, description: "A url, or a word in a file."}
           stop_signal: {type: str, required: true, choices: [INT, TERM]}
           driver: {type: str, required: true, description: A name in tsbench's driver table.}

@@ -25,6 +25,7 @@
 
     - name: Create the database and its user
       ansible.builtin.include_tasks: "{{ db_service_spec.accounts }}"
+      when: db_service_spec.accounts is defined
 
   always:
     - name: Stop {{ db_service_target.name }}

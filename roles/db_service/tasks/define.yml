@@ -1,5 +1,13 @@
 ---
 # Turns a database role's `db_service_spec` (meta/argument_specs.yml) into a service.
+- name: Install nftables, to confine a server that binds every address
+  ansible.builtin.include_role:
+    name: testbed
+    tasks_from: packages.yml
+  vars:
+    testbed_packages: [nftables]
+  when: __db_service_confined
+
 - name: Configure {{ db_service_target.name }}
   tsbed_files:
     files: >-

@@ -21,7 +21,7 @@
     tasks_from: packages.yml
   vars:
     testbed_packages: [nftables]
-  when: __db_service_fenced
+  when: __db_service_screened
 
 - name: Install supervisord, on a host without systemd
   ansible.builtin.import_role:

@@ -44,7 +44,11 @@ __db_service_manager: >-
 __db_service_packages: "{{ db_service_spec.packages | default(none) or db_source_packages }}"
 __db_service_run: "{{ db_service_spec.run | default(none) or db_source_run }}"
 
-__db_service_fenced: "{{ db_service_fence | bool and not testbed_on_loopback }}"
+# A fence has two jobs: to admit only the testbed's hosts, and to hold a server that binds every
+# address to those that it was given. Only the first can be turned off.
+__db_service_screened: "{{ db_service_fence | bool and not testbed_on_loopback }}"
+__db_service_confined: "{{ db_service_spec.binds_everywhere | default(false) }}"
+__db_service_fenced: "{{ __db_service_screened or __db_service_confined }}"
 __db_service_fence:
   table: "{{ __db_service_id | regex_replace('\\W', '_') }}"
   rules: "{{ db_service_dir }}/fence.nft"
@@ -89,12 +93,12 @@ __db_service_description:
   log: "{{ __db_service_log }}"
   configs: "{{ __db_service_configs | map(attribute='path') }}"
   password_file: "{{ testbed_password_file }}"
-  seed_inputs:
-    - "{{ __db_service_packages }}"
-    - "{{ db_service_spec.statements.reset }}"
-    - "{{ db_service_data_dir }}"
+  seed_inputs: >-
+    {{ [__db_service_packages, db_service_spec.statements.reset, db_service_data_dir]
+       + db_service_spec.seed_inputs | default([]) }}
   manager: "{{ __db_service_manager }}"
   ports: "{{ db_service_spec.ports }}"
+  binds_everywhere: "{{ __db_service_confined }}"
   fence: "{{ __db_service_fence if __db_service_fenced else none }}"
   ready: "{{ db_service_spec.ready }}"
   stop_signal: "{{ db_service_spec.stop_signal }}"
@@ -108,6 +112,6 @@ __db_service_description:
     options: "{{ db_service_spec.driver_options | default({}) }}"
     host: "{{ db_service_address }}"
     port: "{{ db_service_spec.ports[0][1] }}"
-    user: "{{ db_service_user }}"
+    user: "{{ db_service_spec.user | default(db_service_user) }}"
     database: "{{ db_service_database }}"
     statements: "{{ db_service_spec.statements }}"

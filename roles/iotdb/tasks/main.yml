@@ -1,0 +1,35 @@
+---
+- name: Install Java
+  ansible.builtin.import_role:
+    name: testbed
+    tasks_from: packages.yml
+  vars:
+    testbed_packages: ["{{ __iotdb_java_package }}"]
+
+- name: Install IoTDB's launcher
+  tsbed_files:
+    files: "{{ __iotdb_programs | tsbed_files_in(__iotdb_home, mode='0644') }}"
+
+- name: Ask Java for its version
+  ansible.builtin.command:
+    argv: ["{{ __iotdb_java }}", --full-version]
+  register: __iotdb_runtime
+  changed_when: false
+
+- name: Look for IoTDB's jars
+  ansible.builtin.stat:
+    path: "{{ __iotdb_jars }}"
+  register: __iotdb_found
+
+- name: Download them
+  ansible.builtin.include_tasks: "{{ testbed_dry_run or 'download.yml' }}"
+  vars:
+    testbed_deed: Download IoTDB {{ __iotdb_version }} with Maven into {{ __iotdb_jars }}
+  when: not __iotdb_found.stat.exists
+
+- name: Define the service
+  ansible.builtin.import_role:
+    name: db_service
+    tasks_from: define.yml
+  vars:
+    db_service_spec: "{{ __iotdb_service }}"

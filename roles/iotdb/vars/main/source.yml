@@ -1,0 +1,30 @@
+---
+__iotdb_version: 2.0.1-beta
+__iotdb_home: "{{ testbed_home }}/iotdb"
+__iotdb_jars: "{{ __iotdb_home }}/{{ __iotdb_version }}"
+__iotdb_programs:
+  launcher.py: "{{ lookup('ansible.builtin.file', 'launcher.py', rstrip=false) }}"
+
+# The oldest that the release has from 17 on.
+__iotdb_java_package: >-
+  openjdk-{{ 17 if ansible_facts.tsbed_host.distribution.version in ['12', '22.04'] else 21
+  }}-jre-headless
+__iotdb_java: /usr/bin/java
+
+__iotdb_maven_dir: "{{ __iotdb_home }}/maven"
+__iotdb_maven_files:
+  pom.xml: "{{ lookup('ansible.builtin.template', 'pom.xml.j2') }}"
+  settings.xml: "{{ lookup('ansible.builtin.template', 'settings.xml.j2') }}"
+# Otherwise the host's own settings for Maven hold.
+__iotdb_is_routed: "{{ (testbed_proxy or iotdb_maven_mirror) is truthy }}"
+__iotdb_maven:
+  - mvn
+  - --batch-mode
+  - --quiet
+  - --strict-checksums
+  - -Dmaven.repo.local={{ __iotdb_maven_dir }}/repository
+  - org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
+  - -DincludeScope=runtime
+  - -DoutputDirectory=jars
+  # A second back end for the log, which the first only warns about.
+  - -DexcludeArtifactIds=slf4j-reload4j
