@@ -135,10 +135,13 @@ iotdb:
   bytes_per_row: 16
   rows_per_s: 1000000
   variants:
-    stock: {}
+    stock:
+      schema: {device_sensors: 100, aligned: true}
     default: {extends: stock}
     paper: {}
-    durable: {}
+    durable:
+      settings: {wal_mode: SYNC}
+    sensor-first: {} # it always keeps a series together
 
 mariadb:
   aliases: [maria]

@@ -121,8 +121,8 @@ __iotdb_service:
   stop_signal: TERM
   driver: iotdb
   driver_options:
-    device_sensors: "{{ db_service_schema.device_sensors | default(100) }}"
-    aligned: "{{ db_service_schema.aligned | default(true) }}"
+    device_sensors: "{{ db_service_schema.device_sensors | int }}"
+    aligned: "{{ db_service_schema.aligned | bool }}"
     metrics_port: "{{ iotdb_metrics_port | int }}"
   statements: "{{ __iotdb_statements }}"
   readback:
