@@ -2,7 +2,7 @@
 
 import socket
 
-EVERY_ADDRESS = "0.0.0.0"
+EVERY_ADDRESS = "0.0.0.0"  # noqa: S104 (bound to see whether a port is free, never listened on)
 
 
 def obstacle(host: str, port: int) -> str | None:

@@ -22,7 +22,7 @@ argument_specs:
           fixed_settings: {type: dict, required: true, description: "Addresses, ports and paths."}
           command: {type: list, required: true, description: Runs the server in the foreground.}
           initialise: {type: list, description: A command that fills an empty data folder.}
-          seed_inputs: {type: list, description: What else a data folder keeps from its first start.}
+          seed_inputs: {type: list, description: What else the first start fixes in the data.}
           accounts:
             type: str
             description: A task file that creates the database and its user on the running server.

@@ -26,7 +26,7 @@ EVENTS = {signal.SIGTERM, signal.SIGINT, signal.SIGCHLD}
 POLL_SECONDS = 0.05
 STOP_POLL_SECONDS = 0.2
 CALL_SECONDS = 60
-FIRST_PASSWORD = "root"
+FIRST_PASSWORD = "root"  # noqa: S105
 # Thrift's types, and IoTDB's status of success.
 I32, I64, STRING, STRUCT = 8, 10, 11, 12
 SUCCESS = 200

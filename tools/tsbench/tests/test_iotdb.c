@@ -108,18 +108,19 @@ TEST(one_sensor_is_asked_for_in_plain_words)
         "GROUP BY ([20, 51), 20us)");
 }
 
+static void assert_unsupported(struct query query)
+{
+    struct error error = {0};
+    assert_false(iotdb_render(&target, &query, &(struct buffer){0}, &error));
+    assert_true(error.unsupported);
+}
+
 TEST(what_the_language_lacks_is_unsupported)
 {
     static const int64_t sensors[33];
-    const struct query queries[] = {
-        {sensors, 1, .unbounded = true, .function_count = 1, .bucket_us = 1},
-        {sensors, 33, .function_count = 1},
-    };
-    for (size_t i = 0; i < 2; i++) {
-        struct error error = {0};
-        assert_false(iotdb_render(&target, &queries[i], &(struct buffer){0}, &error));
-        assert_true(error.unsupported);
-    }
+    assert_unsupported(
+        (struct query){sensors, 1, .unbounded = true, .function_count = 1, .bucket_us = 1});
+    assert_unsupported((struct query){sensors, 33, .function_count = 1});
 }
 
 #define INSERTED "\x80\1\0\2\0\0\0\15insertTablets\0\0\0\0\14\0\0"

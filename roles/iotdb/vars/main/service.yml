@@ -99,7 +99,7 @@ __iotdb_service:
     - --password-file={{ testbed_password_file }}
     - --database={{ __iotdb_database }}
   configs:
-    iotdb-system.properties: "{{ lookup('ansible.builtin.template', 'iotdb-system.properties.j2') }}"
+    iotdb-system.properties: "{{ lookup('ansible.builtin.template', 'system.properties.j2') }}"
     confignode.options: >-
       {{ lookup('ansible.builtin.template', 'options.j2',
                 template_vars={'iotdb_node': 'confignode'}) }}

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_HEAD_SIZE = 4096, MAX_PAGE_SIZE = 64 << 20 };
+enum { MAX_HEAD_SIZE = 4096, MAX_PAGE_SIZE = 64 * 1024 * 1024 };
 
 /* One fixed request does not justify making every client of IoTDB need an HTTP library. */
 static bool fetch(struct stream *stream, struct buffer *page)

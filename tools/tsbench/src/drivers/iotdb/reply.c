@@ -164,7 +164,7 @@ void iotdb_rows_begin(struct iotdb_rows *rows, const struct iotdb_reply *reply)
 
 static bool bit_at(struct bytes bits, size_t row)
 {
-    return row / 8 < bits.size && ((uint8_t)bits.at[row / 8] << row % 8 & 0x80);
+    return row / 8 < bits.size && ((uint8_t)bits.at[row / 8] & 0x80U >> row % 8);
 }
 
 /* Finds a column's cells, of which a null has none, and leaves `in` after them. */

@@ -6,7 +6,7 @@
 
 enum { PROTOCOL_V3 = 2 };
 /* The defaults of IoTDB's own client, and of its server. */
-enum { FETCH_ROWS = 5000, MAX_FRAME_SIZE = 512 << 20 };
+enum { FETCH_ROWS = 5000, MAX_FRAME_SIZE = 512 * 1024 * 1024 };
 
 /* Leaves room for the frame's size. All but one call take a single struct. */
 static struct buffer *begin(struct iotdb *session, enum iotdb_call call)

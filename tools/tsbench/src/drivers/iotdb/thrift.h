@@ -23,7 +23,7 @@ enum thrift_type {
 };
 
 /* A field's number and type as one value, so that a known number of another type is skipped. */
-#define THRIFT_FIELD(number, type) ((type) << 16 | (number))
+#define THRIFT_FIELD(number, type) ((type) * 65536 + (number))
 
 enum { THRIFT_MAX_DEPTH = 16 };
 
