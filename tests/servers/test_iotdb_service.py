@@ -1,4 +1,4 @@
-"""What only IoTDB has: two processes, a well-known first password, and sockets on every address."""
+"""What only IoTDB has: two processes, a first password, open sockets, a column per sensor."""
 
 import os
 import runpy
@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from ansible.module_utils.tsbed_host import processes
 
+import oracle
 from testbed_runs import provision
 from tsbed import paths
 from tsbed_dev import harness
@@ -81,6 +82,33 @@ def test_every_socket_is_reached_over_loopback_alone(iotdb, stranger):
                 assert reached(inside, address, [*ports, port]) == [port]
 
 
+def test_sensors_are_combined_across_devices_and_across_blocks_of_rows(iotdb, tsbench):
+    # A block holds 1,000 rows, and the server keeps parts of an expression from one to the next.
+    minute = 60_000_000
+    long = {"window_us": 1400 * minute, "sensors": 4}
+    buckets = long | {"bucket_us": minute}
+    half = {"filter": [0, 1e9]}
+    mix = [long | half | {"per_sensor": True}]
+    for function in oracle.FUNCTIONS:
+        one = {"functions": [function]}
+        mix += [one | long | {"sensors": 10}, one | buckets, one | buckets | half]
+    outside = {"functions": ["max", "min"], "outside": [1e8, 2e9]}
+    mix += [buckets | outside, buckets | outside | {"per_sensor": True}]
+    mix += [long | {"sensors": 32, "functions": [function]} for function in ("min", "stddev")]
+
+    target = harness.target_of(iotdb)
+    target["options"] = target["options"] | {"device_sensors": 7}
+    point = {"target": target, "dataset": harness.dataset(40, 1500)}
+    assert tsbench.run(point | harness.load(60_000, 3, 999))["status"] == "verified"
+    failures = []
+    for entry in mix:
+        read = {"key": 1, "mix": [{"name": "q", "type": "q", **entry}]}
+        result = tsbench.run(point | {"groups": [{"clients": 1, "operations": 2, "read": read}]})
+        if result["status"] != "verified":
+            failures.append(f"{entry}: {result['message'][:300]}")
+    assert not failures, "\n".join(failures)
+
+
 def test_the_first_password_is_gone(iotdb, tsbench, tmp_path):
     (tmp_path / "password").write_text("root")
     target = harness.target_of(iotdb) | {"password_file": str(tmp_path / "password")}
@@ -97,10 +125,10 @@ def test_the_meter_sees_both_nodes(iotdb):
 
 def test_a_stop_keeps_rows_that_were_only_in_memory(iotdb, tsbench):
     target = harness.target_of(iotdb)
-    tsbench.execute(target, "INSERT INTO root.tsbed.d0(time, s1) ALIGNED VALUES (7, 1.5)")
+    tsbench.execute(target, "INSERT INTO root.tsbed.kept(time, s1) ALIGNED VALUES (7, 1.5)")
     iotdb.stop()
     iotdb.start()
-    assert tsbench.execute(target, "SELECT s1 AS value FROM root.tsbed.d0") == [
+    assert tsbench.execute(target, "SELECT s1 AS value FROM root.tsbed.kept") == [
         {"Time": "7", "value": "1.5"}
     ]
 

@@ -6,7 +6,7 @@ __iotdb_statements:
   reset:
     - DELETE DATABASE {{ __iotdb_database }}
     - CREATE DATABASE {{ __iotdb_database }}
-    # The first write creates the database's regions, which no measured batch should pay for.
+    # The first write creates the database's first regions, which no measured batch should pay for.
     - INSERT INTO {{ __iotdb_database }}.setup(time, first) VALUES (0, 0)
     - DELETE TIMESERIES {{ __iotdb_database }}.setup.first
   settle:

@@ -64,32 +64,41 @@ static void put_call(const struct writer *to, enum function function, size_t ind
     put(to, "(@)", index);
 }
 
-static void put_total(const struct writer *to, const char *term)
+/* Adds up a term for each sensor. The first sensor's may differ. */
+static void put_total(const struct writer *to, const char *first, const char *others)
 {
     for (size_t i = 0; i < to->query->sensor_count; i++) {
         buffer_printf(to->out, "%s", i ? " + " : "(");
-        put(to, term, i);
+        put(to, i ? others : first, i);
     }
     buffer_printf(to->out, ")");
 }
 
-/* That of the first sensor which no later one beats. */
+static void put_count(const struct writer *to)
+{
+    put_total(to, "count(@)", "count(@)");
+}
+
+/* A sum of zeros and one extreme: that of the first sensor which no other beats. */
 static void put_extreme(const struct writer *to, enum function function)
 {
-    buffer_printf(to->out, "CASE");
     for (size_t i = 0; i < to->query->sensor_count; i++) {
-        put(to, " WHEN count(@) > 0", i);
-        for (size_t later = i + 1; later < to->query->sensor_count; later++) {
-            put(to, " AND (count(@) = 0 OR ", later);
-            put_call(to, function, i);
-            buffer_printf(to->out, " %s ", function == FUNCTION_MIN ? "<=" : ">=");
-            put_call(to, function, later);
-            buffer_printf(to->out, ")");
+        buffer_printf(to->out, "%s", i ? " + " : "");
+        put(to, "CASE WHEN count(@) > 0", i);
+        for (size_t other = 0; other < to->query->sensor_count; other++) {
+            if (other != i) {
+                put(to, " AND (count(@) = 0 OR ", other);
+                put_call(to, function, i);
+                buffer_printf(to->out, " %c%s ", function == FUNCTION_MIN ? '<' : '>',
+                              other > i ? "=" : "");
+                put_call(to, function, other);
+                buffer_printf(to->out, ")");
+            }
         }
         buffer_printf(to->out, " THEN ");
         put_call(to, function, i);
+        buffer_printf(to->out, " ELSE 0 END");
     }
-    buffer_printf(to->out, " END");
 }
 
 /* A null would spread through a whole sum. */
@@ -97,7 +106,27 @@ static void put_extreme(const struct writer *to, enum function function)
 /* Means are taken from the first sensor's, so that a large offset does not cancel the spread. */
 #define OFFSET "(avg(@) - CASE WHEN count(#) > 0 THEN avg(#) ELSE 0 END)"
 
-/* No function takes series of different names together, so the server combines theirs. */
+static void put_deviation(const struct writer *to)
+{
+    buffer_printf(to->out, "sqrt(abs(");
+    put_total(to, OR_ZERO("count(@) * var_pop(@)"),
+              OR_ZERO("count(@) * (var_pop(@) + " OFFSET " * " OFFSET ")"));
+    for (int factor = 0; factor < 2; factor++) {
+        buffer_printf(to->out, "%s", factor ? " * " : " - ");
+        put_total(to, "0.0", OR_ZERO("count(@) * " OFFSET));
+    }
+    buffer_printf(to->out, " / ");
+    put_count(to);
+    buffer_printf(to->out, ") / (");
+    put_count(to);
+    buffer_printf(to->out, " - 1))");
+}
+
+/*
+ * No function takes series of different names together, so the server combines theirs. IoTDB 2.0.1
+ * answers wrongly if a CASE has several WHENs with parts in common, or shares a part with the
+ * expression around it. So neither occurs here.
+ */
 static void put_pooled(const struct writer *to, enum function function)
 {
     switch (function) {
@@ -106,26 +135,16 @@ static void put_pooled(const struct writer *to, enum function function)
         put_extreme(to, function);
         break;
     case FUNCTION_COUNT:
-        put_total(to, "count(@)");
+        put_count(to);
         break;
     case FUNCTION_STDDEV:
-        buffer_printf(to->out, "sqrt(abs(");
-        put_total(to, OR_ZERO("count(@) * (var_pop(@) + " OFFSET " * " OFFSET ")"));
-        for (int factor = 0; factor < 2; factor++) {
-            buffer_printf(to->out, "%s", factor ? " * " : " - ");
-            put_total(to, OR_ZERO("count(@) * " OFFSET));
-        }
-        buffer_printf(to->out, " / ");
-        put_total(to, "count(@)");
-        buffer_printf(to->out, ") / (");
-        put_total(to, "count(@)");
-        buffer_printf(to->out, " - 1))");
+        put_deviation(to);
         break;
     default:
-        put_total(to, OR_ZERO("sum(@)"));
+        put_total(to, OR_ZERO("sum(@)"), OR_ZERO("sum(@)"));
         if (function == FUNCTION_AVG) {
             buffer_printf(to->out, " / ");
-            put_total(to, "count(@)");
+            put_count(to);
         }
     }
 }
@@ -158,14 +177,13 @@ static void put_kept(const struct writer *to, size_t group)
     put_value(to, FUNCTION_COUNT, group);
     buffer_printf(to->out, " >= %d", fewest);
     if (query->outside.set) {
-        buffer_printf(to->out, " AND (");
-        put_value(to, FUNCTION_MIN, group);
-        buffer_printf(to->out, " < ");
-        buffer_decimal(to->out, query->outside.min);
-        buffer_printf(to->out, " OR ");
-        put_value(to, FUNCTION_MAX, group);
-        buffer_printf(to->out, " > ");
-        buffer_decimal(to->out, query->outside.max);
+        const size_t end = iotdb_sensors_apart(query) ? group + 1 : query->sensor_count;
+        for (size_t i = group; i < end; i++) {
+            put(to, i > group ? " OR min_value(@) < " : " AND (min_value(@) < ", i);
+            buffer_decimal(to->out, query->outside.min);
+            put(to, " OR max_value(@) > ", i);
+            buffer_decimal(to->out, query->outside.max);
+        }
         buffer_printf(to->out, ")");
     }
 }
