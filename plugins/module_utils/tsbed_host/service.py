@@ -86,7 +86,7 @@ class Service:
                 return True
             # The port first: until it is open, the file may be that of a server that was killed.
             socket.create_connection(tuple(self.facts["ports"][0]), PROBE_SECONDS).close()
-            return probe["word"] in Path(probe["file"]).read_text().split()
+            return not probe or probe["word"] in Path(probe["file"]).read_text().split()
         except (OSError, http.client.HTTPException):
             return False
 

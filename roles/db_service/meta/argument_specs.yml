@@ -34,7 +34,10 @@ argument_specs:
           binds_everywhere:
             type: bool
             description: It ignores the addresses of `ports`, so a fence must hold it to them.
-          ready: {type: dict, required: true, description: "A url, or a word in a file."}
+          ready:
+            type: dict
+            required: true
+            description: A url, a word in a file, or nothing for the first port being open.
           stop_signal: {type: str, required: true, choices: [INT, TERM]}
           driver: {type: str, required: true, description: A name in tsbench's driver table.}
           driver_options: {type: dict}

@@ -43,6 +43,11 @@ __db_service_manager: >-
                            else 'systemd' if ansible_facts.tsbed_host.systemd else 'supervisor'] }}
 __db_service_packages: "{{ db_service_spec.packages | default(none) or db_source_packages }}"
 __db_service_run: "{{ db_service_spec.run | default(none) or db_source_run }}"
+# A variant may bring its own schema. The first statement of `reset` only drops.
+__db_service_statements: >-
+  {{ db_service_spec.statements
+     | combine({'reset': db_service_spec.statements.reset[:1] + db_service_target.create}
+               if 'create' in db_service_target else {}) }}
 
 # A fence has two jobs: to admit only the testbed's hosts, and to hold a server that binds every
 # address to those that it was given. Only the first can be turned off.
@@ -94,7 +99,9 @@ __db_service_description:
   configs: "{{ __db_service_configs | map(attribute='path') }}"
   password_file: "{{ testbed_password_file }}"
   seed_inputs: >-
-    {{ [__db_service_packages, db_service_spec.statements.reset, db_service_data_dir]
+    {{ [__db_service_packages,
+        __db_service_statements.reset + __db_service_statements.rollup.create | default([]),
+        db_service_data_dir]
        + db_service_spec.seed_inputs | default([]) }}
   manager: "{{ __db_service_manager }}"
   ports: "{{ db_service_spec.ports }}"
@@ -114,4 +121,4 @@ __db_service_description:
     port: "{{ db_service_spec.ports[0][1] }}"
     user: "{{ db_service_spec.user | default(db_service_user) }}"
     database: "{{ db_service_database }}"
-    statements: "{{ db_service_spec.statements }}"
+    statements: "{{ __db_service_statements }}"
