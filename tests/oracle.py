@@ -7,6 +7,7 @@ import statistics
 from collections import defaultdict
 
 M32, M64 = 2**32 - 1, 2**64 - 1
+CYCLE_US = 331_000
 ODD = 0x9E3779B97F4A7C15
 FUNCTIONS = {
     "avg": statistics.fmean,
@@ -35,27 +36,69 @@ def value(seed, sensor, tick):
     return _mix32(_mix32(sensor + key & M32) ^ key >> 32) >> 1
 
 
+def printed(text):
+    """A dataset from what `tsbed dataset` prints."""
+    readings = defaultdict(list)
+    for time, sensor, reading in list(csv.reader(text.splitlines()))[1:]:
+        readings[int(sensor)].append((int(time), float(reading)))
+    return {"readings": readings}
+
+
 def series(dataset, sensor):
+    if "readings" in dataset:
+        return dataset["readings"][sensor]
     return [
         (dataset["start_us"] + tick * dataset["interval_us"], value(dataset["seed"], sensor, tick))
         for tick in range(dataset["ticks"])
     ]
 
 
+def _window(dataset, query, sensor):
+    filtered = "min" in query and query["type"] != "out_of_range"
+    return [
+        (time, reading)
+        for time, reading in series(dataset, sensor)
+        if query.get("all_time") or query["from_us"] <= time <= query["to_us"]
+        if not filtered or query["min"] <= reading <= query["max"]
+    ]
+
+
 def _buckets(dataset, query, sensor):
     buckets = defaultdict(list)
-    for time, reading in series(dataset, sensor):
-        if query["from_us"] <= time <= query["to_us"]:
-            buckets[time - time % query.get("bucket_us", 2**62)].append(reading)
+    for time, reading in _window(dataset, query, sensor):
+        buckets[time - time % query.get("bucket_us", 2**62)].append(reading)
     return buckets
+
+
+def _readings(dataset, query):
+    rows = [[t, s, v] for s in query["sensors"] for t, v in _window(dataset, query, s)]
+    if query["type"] == "raw" and not query.get("all_time"):
+        rows = [row for row in rows if query["from_us"] < row[0] < query["to_us"]]
+    direction = -1 if query.get("newest_first") else 1
+    return sorted(rows, key=lambda row: (direction * row[0], row[1]))[: query.get("limit")]
+
+
+def _cycle(dataset, query):
+    """By the signal's known period, where tsbench goes by thresholds."""
+    first = series(dataset, 0)[0][0]
+    middle = (query["from_us"] + query["to_us"]) // 2
+    high = next(t for t, v in series(dataset, 0) if t > middle and v > 2048)
+    turn = high - (high - first) % CYCLE_US
+    angles = [(v, t) for t, v in series(dataset, 0) if turn <= t < turn + CYCLE_US]
+    start = min(angles)[1]
+    return [
+        [start, s, sum(v for t, v in series(dataset, s) if start <= t < turn + CYCLE_US)]
+        for s in query["sensors"]
+    ]
 
 
 def answer(dataset, query):
     """The rows that a line of answers.jsonl should have."""
     sensors, function = query["sensors"], FUNCTIONS.get(query["function"])
-    if query["type"] == "raw":
-        readings = ([t, s, v] for s in sensors for t, v in series(dataset, s))
-        return sorted(row for row in readings if query["from_us"] < row[0] < query["to_us"])
+    if query["type"] in {"raw", "exact", "latest"}:
+        return _readings(dataset, query)
+    if query["type"] == "cycle":
+        return _cycle(dataset, query)
     groups = [_buckets(dataset, query, sensor) for sensor in sensors]
     if query["type"] == "out_of_range":
         rows = [[time, max(values), min(values)] for time, values in groups[0].items()]

@@ -11,7 +11,9 @@ import pytest
 from ansible.module_utils.tsbed_host import pagecache, processes
 
 import oracle
+from tsbed.workload.load import load
 from tsbed_dev import harness
+from workload_runs import WorkloadRun
 
 SENSORS, TICKS = 12, 1560
 ROWS = SENSORS * TICKS
@@ -123,6 +125,73 @@ def test_value_filters_order_and_limits(tsbench, loaded):
     }
 
 
+def test_devices_late_rows_bursts_and_the_queries_of_the_shipped_mixes(tsbench, service):
+    burst = {"readings": 3, "gap": "1ms"}
+    dataset = {"sensors": 12, "devices": 3, "interval": "15s", "burst": burst, "span": "30m"}
+    late = {"share": "30%", "lag": "1m"}
+    half = {"min": 2**30, "max": 2**31}
+    mix = [
+        *load("iot").workload.dump()["steps"][4]["query"]["mix"],
+        {"name": "several", "type": "exact", "sensors": 5, "recent": "1m"},
+        {"name": "ever", "type": "raw", "window": "all", "order": "newest_first", "limit": 7},
+        {"name": "ever-max", "type": "aggregate", "function": "max", "window": "all", **half},
+        {"name": "never", "type": "aggregate", "window": "all", "min": -2, "max": -1},
+        {"name": "whole", "type": "downsample", "window": "4m", "bucket": "2m", "aligned": True},
+    ]
+    run = WorkloadRun(
+        tsbench,
+        service,
+        dataset,
+        write={"ingest": {"clients": 2, "timestamps": 8, "late": late}},
+        read={"query": {"mix": mix, "runs": 2 * len(mix)}},
+        both={
+            "ingest": {"timestamps": 20, "rate": 5000},
+            "query": {"mix": [{"type": "latest"}, mix[-3]], "runs": 10, "rate": 15},
+        },
+    )
+    assert not run.unverified
+    run.assert_right("read")
+    assert {a["operation"] for a in run.answers["read"] if not a["row_count"]} == {"never"}
+
+
+def test_a_file_with_gaps_and_any_number_is_replayed(tsbench, service):
+    values = [-0.1, 1e-7, 123456.789, -5, 0, 1 / 3, 1e15 + 0.5, 2.5e-300]
+    lines = [
+        f"{1_700_000_000_000_000 + tick * 1_000_003},s{sensor},{values[(tick + sensor) % 8]!r}"
+        for tick in range(60)
+        for sensor in range(5)
+        if (tick * 7 + sensor) % 3
+    ]
+    (tsbench.folder / "readings.csv").write_text("\n".join(["time,sensor,value", *lines]))
+    mix = [
+        {"type": "raw", "sensors": 4, "window": "20s", "min": -0.1, "max": 1 / 3},
+        {"type": "latest"},
+        {"type": "exact", "sensors": 3},
+        {"type": "downsample", "function": "min", "sensors": 2, "window": "30s", "bucket": "7s"},
+    ]
+    run = WorkloadRun(
+        tsbench,
+        service,
+        {"file": "readings.csv", "repeat": {"time": 3, "sensors": 2}},
+        write={"ingest": {"clients": 2, "batch_size": 97}},
+        read={"query": {"mix": mix, "runs": 12}},
+    )
+    assert not run.unverified
+    run.assert_right("read")
+
+
+def test_each_form_of_the_cycle_search_finds_the_known_cycle(tsbench, service):
+    dataset = {"sensors": 3, "interval": "2ms", "span": "4s", "values": "cycle"}
+    steps = {
+        search: {"query": {"type": "cycle", "sensors": 3, "search": search, "runs": 3}}
+        for search in ("queries", "fetch", "angle_first")
+    }
+    run = WorkloadRun(tsbench, service, dataset, **steps)
+    assert not run.unverified
+    run.assert_right(*steps)
+    assert [run.answers[step][0]["statement"].count("; ") for step in steps] == [5, 0, 1]
+
+
 def damage(tsbench, target, removed, added):
     """Remove some sensors' first readings, then add rows, in the way of the target's driver."""
     way = runpy.run_path(Path(__file__).with_name("damage") / f"{target['driver']}.py")
@@ -175,12 +244,15 @@ def test_the_server_is_unprivileged_on_loopback_with_its_data_on_the_mount(
 ):
     server = service.manager.server()
     assert Path(f"/proc/{server.pid}").stat().st_uid != 0
-    sockets = [
-        line.split()[4]
-        for line in harness.must(["ss", "-Hlntup"]).splitlines()
-        if f"pid={server.pid}," in line
+    pids = [
+        f"pid={member.pid},"
+        for member in (server, *processes.descendants(server.pid, processes.everything()))
     ]
-    assert sorted(sockets) == sorted(f"127.0.0.1:{port}" for _, port in service.facts["ports"])
+    lines = harness.must(["ss", "-Hlntup"]).splitlines()
+    sockets = [line.split()[4] for line in lines if any(pid in line for pid in pids)]
+    # One that cannot be told where to listen is fenced instead: see test_iotdb_service.py.
+    host = "*" if service.facts.get("binds_everywhere") else "127.0.0.1"
+    assert sorted(sockets) == sorted(f"{host}:{port}" for _, port in service.facts["ports"])
     size = tsbench.run(loaded | {"table": {"rows": ROWS}})["size_bytes"]
     assert service.data_dir.is_relative_to(harness.TESTBED["storage_mount"])
     assert 3 * ROWS < size <= pagecache.bytes_under(service.data_dir)
@@ -242,11 +314,11 @@ def test_a_rate_that_is_not_held_is_flagged(tsbench, point):
 
 def test_a_starved_client_is_flagged(builds, tmp_path, point):
     tsbench = harness.Tsbench(builds(""), tmp_path)
-    load = point | harness.load(ROWS, 1, 180, rate=9000)
-    assert not tsbench.run(load)["groups"][0]["client_bound"]
+    paced = point | harness.load(ROWS, 1, 180, rate=9000)
+    assert not tsbench.run(paced)["groups"][0]["client_bound"]
 
     (tmp_path / "progress.json").unlink()
-    with subprocess.Popen(tsbench.command(load)) as process:
+    with subprocess.Popen(tsbench.command(paced)) as process:
         wait_for_rows(tsbench, process)
         # As a CPU quota does: it runs for a fraction of each period.
         while process.poll() is None and "writing" in (tmp_path / "progress.json").read_text():

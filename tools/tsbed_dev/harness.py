@@ -108,7 +108,8 @@ class Tsbench:
         for name in ("result.json", "ops.csv", "answers.jsonl"):
             (self.folder / name).unlink(missing_ok=True)
         files.write_json(self.folder / "point.json", {"format": POINT_FORMAT, **point})
-        return [str(self.program), str(self.folder / "point.json"), str(self.folder)]
+        folder = str(self.folder)
+        return [str(self.program), "--recordings", folder, f"{folder}/point.json", folder]
 
     def result(self) -> Json:
         """Return the result of the last point."""

@@ -4,7 +4,9 @@
 #include "digest.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct source source = {
     .seed = 1, .sensors = 3, .ticks = 50, .start_us = 1640995200000000, .interval_us = 1000000};
@@ -117,6 +119,53 @@ TEST(decimal_matches_printf)
     assert_prints(UINT64_MAX);
 }
 
+TEST(bursts_keep_times_and_ticks_in_step)
+{
+    const struct source bursts = {
+        .sensors = 1, .ticks = 9, .start_us = 50, .interval_us = 100, .burst = 3, .gap_us = 7};
+    static const int64_t times[] = {50, 57, 64, 150, 157, 164, 250, 257, 264};
+    for (int64_t time = 0, before = 0; time < 400; time++) {
+        assert_int_equal(source_ticks_before(&bursts, time), before);
+        if (before < 9 && times[before] == time) {
+            assert_int_equal(source_time(&bursts, before++), time);
+        }
+    }
+}
+
+TEST(golden_waveforms)
+{
+    static const uint64_t sums[WAVEFORM_KINDS] = {
+        UINT64_C(0x2a91f2c706adc02c), UINT64_C(0xdca9764001d3507d), UINT64_C(0x69bc9ab3bd16ed86),
+        UINT64_C(0x403ab1f26bdb8380), UINT64_C(0x61e4e679fd95fcdd),
+    };
+    for (int kind = 0; kind < WAVEFORM_KINDS; kind++) {
+        const struct source shaped = {.seed = 1,
+                                      .sensors = 5,
+                                      .ticks = 2000,
+                                      .interval_us = 1000,
+                                      .waveform = (enum waveform)kind};
+        assert_int_equal(digest_of_source(&shaped, 10000).sum, sums[kind]);
+    }
+}
+
+TEST(any_value_reads_back_from_its_text)
+{
+    char text[DECIMAL_REAL_ROOM + 1];
+    for (uint64_t i = 0; i < 30000; i++) {
+        const uint64_t bits = hash_at(3, i);
+        double value = (double)(int32_t)bits / (i % 2 ? 100 : 1e6);
+        if (i % 3 == 0) {
+            memcpy(&value, &bits, sizeof value);
+        }
+        if (isfinite(value)) {
+            *decimal_put_real(text, value) = '\0';
+            assert_true(strtod(text, NULL) == value);
+        }
+    }
+    *decimal_put_real(text, -20.5) = '\0';
+    assert_string_equal(text, "-20.5");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +174,9 @@ int main(void)
         cmocka_unit_test(writers_and_checker_agree_far_into_a_dataset),
         cmocka_unit_test(digest_sees_what_sums_of_columns_miss),
         cmocka_unit_test(decimal_matches_printf),
+        cmocka_unit_test(bursts_keep_times_and_ticks_in_step),
+        cmocka_unit_test(golden_waveforms),
+        cmocka_unit_test(any_value_reads_back_from_its_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
