@@ -8,9 +8,17 @@
     - name: Leave the benchmark out of a dry run
       ansible.builtin.meta: end_play
       when: ansible_check_mode
-  roles:
-    - role: preflight
   tasks:
+    # Included, since skipped tasks would overwrite what the first check registered.
+    - name: Check the plan and the hosts
+      ansible.builtin.include_role:
+        name: preflight
+      when: __site_together is not defined
+    - name: Describe what was just provisioned
+      ansible.builtin.import_role:
+        name: testbed
+        tasks_from: describe.yml
+      when: __site_together is defined
     - name: Check the disks' health
       ansible.builtin.import_role:
         name: preflight

@@ -69,3 +69,4 @@
 
 - name: Release the hosts
   ansible.builtin.import_playbook: release.yml
+  when: __site_together is not defined

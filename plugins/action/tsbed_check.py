@@ -11,7 +11,7 @@ class ActionModule(Action):
     """Checks what its argument `what` names.
 
     host     with `variables`, `server` and `capacity_bytes`; returns the `clock_offset_us`
-    clocks   with `offsets_us` by host, and `most_seconds`
+    hosts    with `servers`, `clients`, the clocks' `offsets_us` by host, and `most_seconds`
     storage  with the storage `mode`, before a benchmark
     """
 
@@ -21,7 +21,11 @@ class ActionModule(Action):
         """Fail with the cause and the remedy."""
         name = self.variables["inventory_hostname"]
         host = self.variables["ansible_facts"]["tsbed_host"]
-        if args["what"] == "clocks":
+        if args["what"] == "hosts":
+            hostvars = self.variables["hostvars"]
+            facts = {h: hostvars[h]["ansible_facts"]["tsbed_host"] for h in args["offsets_us"]}
+            for group in (args["servers"], args["clients"]):
+                preflight.check_distinct({h: facts[h] for h in group})
             preflight.check_clocks(args["offsets_us"], float(args["most_seconds"]))
             return {}
         if args["what"] == "storage":

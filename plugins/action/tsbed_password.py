@@ -3,6 +3,7 @@
 from typing import Any
 
 from tsbed.action import Action
+from tsbed.errors import TsbedError
 
 
 class ActionModule(Action):
@@ -10,4 +11,8 @@ class ActionModule(Action):
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
         """Pass the arguments on."""
-        return self.operate("password", args)
+        try:
+            return self.operate("password", args)
+        except TsbedError as error:
+            self.show(str(error))  # the task's own output is hidden
+            raise

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ansible.errors import AnsibleConnectionFailure, AnsibleError
+
 from tsbed.action import Action
 from tsbed.errors import TsbedError
 
@@ -21,10 +23,18 @@ class ActionModule(Action):
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
         """Look, and install. A host that cannot be reached is not waited for."""
-        probe = self._low_level_execute_command(PROBE)
+        try:
+            probe = self._low_level_execute_command(PROBE)
+        except AnsibleConnectionFailure:
+            raise
+        except AnsibleError as error:  # sudo is missing, refuses, or wants a password
+            probe = {"rc": 1, "stderr": str(error).strip().splitlines()[-1]}
         if probe["rc"]:
             said = (probe["stderr"] or probe["stdout"]).strip()
-            raise TsbedError(f"tsbed needs root or sudo on this host: {said}")
+            raise TsbedError(
+                f"tsbed needs root on this host ({said}): log in as root or as a user with sudo, "
+                "and add -K if sudo asks for a password."
+            )
         if "absent" not in probe["stdout"].split():
             return {}
         if self._task.check_mode:

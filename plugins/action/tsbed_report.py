@@ -13,14 +13,13 @@ class ActionModule(Action):
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
         """Report. The callback plug-in prints `closing` after the recap."""
-        from tsbed.report import write_html  # noqa: PLC0415 - charts take seconds to import
+        from tsbed.report import Report, save  # noqa: PLC0415 - charts take seconds to import
 
         folder = run.latest(args)
         described, rows = manifest.read(folder), summary.read(folder)
-        write_html([folder], folder / "report.html")
-        result = {
-            "closing": f"{table.comparison(described, rows)}\nReport: {folder / 'report.html'}"
-        }
+        report, page = Report([folder]), folder / "report.html"
+        save(page, report.html())
+        result = {"closing": f"{report.text()}Report: {page}"}
         if described["stopped"]:
             return result | {"failed": True, "msg": f"The run was stopped. {described['stopped']}"}
         if table.failures(rows):

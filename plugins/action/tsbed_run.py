@@ -29,7 +29,7 @@ def _outline(turn: Turn, place: str) -> dict[str, Any]:
 
 
 class ActionModule(Action):
-    """Arguments: `state` open, with `variables`, `server`, `client`, `baselines`; or closed."""
+    """Arguments: `state` open, with `variables`, `servers`, `clients`, `baselines`; or closed."""
 
     _requires_connection = False
 
@@ -43,11 +43,10 @@ class ActionModule(Action):
             run.close_run(Path(args["run"]))
             return {}
         wish = run.request(args["variables"])
-        hosts = {
-            name: self.variables["hostvars"][name] for name in (args["server"], args["client"])
-        }
+        servers, clients = args["servers"], args["clients"]
+        hosts = {name: self.variables["hostvars"][name] for name in (*servers, *clients)}
         facts = {name: values["ansible_facts"]["tsbed_host"] for name, values in hosts.items()}
-        described = testbed.describe(wish.plan, facts, args["server"], args["client"])
+        described = testbed.describe(wish.plan, facts, servers, clients)
         described["variables"] = dict(args["role_variables"])
         for values in hosts.values():
             described["variables"] |= self._role_variables(values)

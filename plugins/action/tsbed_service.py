@@ -6,7 +6,7 @@ from tsbed.action import Action
 
 
 class ActionModule(Action):
-    """Arguments: `name`, `state`, `state_dir`, and `whole_cache` for the state that takes it."""
+    """Arguments: `name`, `state`, `state_dir`, perhaps `data`, and what those states take."""
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
         """Pass the arguments on."""

@@ -1,19 +1,23 @@
-"""Runs tsbench on the client: starts it detached, shows its progress, and fetches its files."""
+"""Runs a turn's points on the clients, shows their progress, and files their results."""
 
-import json
-import shlex
 import shutil
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tsbed import progress
+from tsbed import capacity, progress
 from tsbed.action import Action
+from tsbed.clients import connection
+from tsbed.clients.process import Client
+from tsbed.clients.team import Team
 from tsbed.errors import TsbedError
-from tsbed.results import files, manifest, point, summary
+from tsbed.results import manifest, point, summary
 from tsbed.results.turn import Turn
 
-POLL_SECONDS = 1
+FETCHED = "fetched"
+# A load beside a user's own statement is `unchecked` for that statement; its rows were checked.
+LOADED = {"verified", "unchecked"}
 # Where lines cannot be replaced, as in a log, they come less often as time goes on.
 FIRST_LINE_SECONDS = 5
 SLOWEST_LINE_SECONDS = 60
@@ -24,59 +28,74 @@ NEGLIGIBLE_CACHED_BYTES = 64 << 10
 class ActionModule(Action):
     """Arguments: `turn`, the context that the role `experiment` defines.
 
-    With `job` and `slice` it runs that part of the turn; `restart` is the result of the cold start
-    before it. Without them it reads the server's settings back.
+    With `job` and `slice` it runs that part of the turn; `restart` is the result of the cold starts
+    before it. Without them it reads the servers' settings back.
     """
 
-    def _follow(self, folder: str, label: str, began: float) -> None:
-        """Show progress until tsbench ends. This costs a shared machine next to nothing."""
-        lock, report = (shlex.quote(f"{folder}/{name}") for name in ("running", "progress.json"))
-        command = f"flock --shared --timeout {POLL_SECONDS} {lock} echo ended || cat {report}"
-        next_line = FIRST_LINE_SECONDS
-        while "ended" not in (text := self.shell(command)).split():
+    def _facts(self, host: str) -> Mapping[str, Any]:
+        facts: Mapping[str, Any] = self.variables["hostvars"][host]["ansible_facts"]["tsbed_host"]
+        return facts
+
+    def _services(self, turn: Turn, args: dict[str, Any]) -> list[Mapping[str, Any]]:
+        return [self._facts(server)["services"][turn.db] for server in args["servers"]]
+
+    def _team(self, turn: Turn, args: dict[str, Any], name: str, label: str) -> Team:
+        began, next_line = time.monotonic(), FIRST_LINE_SECONDS
+
+        def show(report: Mapping[str, Any]) -> None:
+            nonlocal next_line
             seconds = time.monotonic() - began
             if self.on_terminal or seconds >= next_line:
-                state = json.loads(text[text.index("{") :]) if "}" in text else {}
-                self.show(f"{label} {progress.under_way(state, seconds)}", passing=True)
+                self.show(f"{label} {progress.under_way(report, seconds)}", passing=True)
                 next_line += min(next_line, SLOWEST_LINE_SECONDS)
 
-    def _tsbench(
-        self, args: dict[str, Any], name: str, spec: dict[str, Any], label: str, fetched: Path
-    ) -> point.Result:
-        began = time.monotonic()
-        client = args["client"]
-        target = args["service"]["connection"] | {"password_file": client["password_file"]}
-        call: dict[str, Any] = {key: args[key] for key in ("state_dir", "user")} | {
-            "folder": f"{args['folder']}/{name}",
-            "command": client["command"],
-            "point": spec | {"target": target},
-        }
         if self.on_terminal:
             self.show(f"{label} starting", passing=True)
-        while (ran := self.operate("tsbench", call))["running"]:
-            self._follow(call["folder"], label, began)
-        shutil.rmtree(fetched, ignore_errors=True)
-        self.unpack(ran["bundle"], fetched)
-        if not (fetched / point.RESULT).exists():
-            return point.failure(
-                f"tsbench ended without a result. {ran['log'] or 'Was it killed?'}"
-            )
-        result: point.Result = files.read_json(fetched / point.RESULT)
-        return result
+        place = args["state_dir"], args["user"]
+        return Team(
+            clients=[
+                Client(host, connection.to_host(self, host), self._facts(host), *place)
+                for host in args["clients"]
+            ],
+            servers=[service["connection"] for service in self._services(turn, args)],
+            folder=f"{args['folder']}/{name}",
+            fetched=turn.work / FETCHED / name,
+            show=show,
+            lost_seconds=lambda: self.lost_seconds,
+        )
 
     def _read_settings(self, turn: Turn, args: dict[str, Any]) -> None:
         first = turn.jobs[0].spec
         spec = {key: first[key] for key in ("format", "dataset", "timeouts")} | {"describe": True}
-        result = self._tsbench(args, "settings", spec, "  settings", turn.work / "fetched")
-        if "described" not in result or result["status"] == "failed":
-            raise TsbedError(result["message"])
-        turn.accept_settings(args["service"], result["described"])
+        team = self._team(turn, args, "settings", "  settings")
+        # The manifest keeps those that are read last: the first server's.
+        for server, service in reversed(list(enumerate(self._services(turn, args)))):
+            result = team.alone(spec, f"-{server}", server)
+            if "described" not in result or result["status"] == "failed":
+                raise TsbedError(result["message"])
+            turn.accept_settings(service, result["described"])
+
+    def _measure(self, turn: Turn, args: dict[str, Any], label: str) -> tuple[point.Result, Path]:
+        """Return a slice's result, and the folder of its files."""
+        job, name = turn.jobs[args["job"]], f"{args['job']}-{args['slice']}"
+        spec = job.slice_spec(args["slice"])
+        if "capacity" not in spec:
+            team = self._team(turn, args, name, label)
+            return team.run(spec, "it is cold" if job.cold else None), team.fetched
+        folders: list[Path] = []
+
+        def attempt(trial: dict[str, Any], note: str) -> tuple[point.Result, Path]:
+            team = self._team(turn, args, f"{name}-{len(folders)}", f"{label} {note}:")
+            folders.append(team.fetched)
+            return team.run(trial, "it is a capacity search"), team.fetched
+
+        return capacity.search(spec, attempt), folders[-1]
 
     def _run_slice(self, turn: Turn, args: dict[str, Any], label: str) -> point.Result:
-        position, index = args["job"], args["slice"]
+        position = args["job"]
         job = turn.jobs[position]
         load = turn.result_of(job.needs) if job.needs is not None else None
-        if load and load["status"] != "verified":
+        if load and load["status"] not in LOADED:
             # Rows that are wrong, or that cannot be loaded, make a query's point just that.
             cause = f"not run, as the load before it is {load['status']}: {load['message']}"
             result = point.failure(cause)
@@ -84,21 +103,21 @@ class ActionModule(Action):
                 result["status"] = load["status"]
             turn.add_slice(position, None, result)
             return result
-        fetched = turn.work / "fetched"
-        result = self._tsbench(args, f"{position}-{index}", job.slice_spec(index), label, fetched)
+        result, fetched = self._measure(turn, args, label)
         if job.cold:
-            restart = args["restart"]
+            restarts = args["restart"]["results"]
             result |= {
-                "restart_seconds": restart["seconds"],
-                "cached_bytes": restart["cached_bytes"],
+                "restart_seconds": sum(restart["seconds"] for restart in restarts),
+                "cached_bytes": max(restart["cached_bytes"] for restart in restarts),
             }
-            if restart["cached_bytes"] > NEGLIGIBLE_CACHED_BYTES:
+            if result["cached_bytes"] > NEGLIGIBLE_CACHED_BYTES:
                 manifest.warn(
                     turn.run,
                     f"The files of {turn.db} could not be taken out of the page cache, "
                     "so its cold queries were partly served from memory.",
                 )
         turn.add_slice(position, fetched, result)
+        shutil.rmtree(turn.work / FETCHED, ignore_errors=True)
         return result
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:

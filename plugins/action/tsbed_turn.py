@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tsbed.action import Action
+from tsbed.action import Action, lost_hosts
 from tsbed.results import manifest
 from tsbed.results.turn import Turn
 
@@ -28,5 +28,11 @@ class ActionModule(Action):
             self.show(f"  failed: {cause}")
             turn.fail(cause)
         else:
-            turn.close(args["server"], args["client"])
+            turn.close(args["servers"], args["clients"])
+            if lost := lost_hosts():
+                with manifest.editing(turn.run) as described:
+                    described["stopped"] = (
+                        f"{', '.join(lost)} could not be reached. When all hosts are back, go on "
+                        f"with -e resume=true -e run_id={turn.run.name}."
+                    )
         return {}

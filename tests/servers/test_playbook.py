@@ -64,6 +64,11 @@ def test_a_refusal_comes_before_anything_is_installed(playbook, tmp_path, variab
     assert list(tmp_path.iterdir()) == [playbook.log]
 
 
+def test_a_value_that_ansible_cut_at_a_space_is_refused(playbook):
+    assert playbook.run("site.yml", "-e", "db=pg, influx") != 0
+    assert "cut at a space" in playbook.output
+
+
 def test_variants_run_side_by_side_with_their_own_settings(playbook):
     targets = ["postgresql@stock", "postgresql@paper", "clickhouse@durable"]
     playbook.passes(db=",".join(targets), scale="smoke", steps="q1")

@@ -1,11 +1,11 @@
 """What a host must be like before anything is installed on it, or measured."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import yaml
 
-from tsbed import paths
+from tsbed import catalogue, paths
 from tsbed.errors import TsbedError
 
 OLDEST_RELEASE = {"debian": 12, "ubuntu": 22.04}
@@ -14,6 +14,38 @@ ARCHITECTURES = ("x86_64", "aarch64")
 LEAST_MEMORY_MB = {"server": 1800, "client": 400}
 
 Host = Mapping[str, Any]
+
+
+def check_groups(
+    targets: Iterable[Mapping[str, Any]], servers: Sequence[str], clients: Sequence[str]
+) -> None:
+    """Refuse an empty group, and several servers for a target that runs on one."""
+    if not servers or not clients:
+        raise TsbedError(
+            "The groups `servers` and `clients` need a host each; it may be the same one."
+        )
+    single = [target["name"] for target in targets if not target.get("cluster")]
+    if len(servers) > 1 and single:
+        clusters = [
+            f"{database}@{name}"
+            for database, entry in catalogue.databases().items()
+            for name, variant in entry.variants.items()
+            if variant.cluster
+        ]
+        raise TsbedError(
+            f"The group `servers` has {len(servers)} hosts ({', '.join(servers)}), but only one "
+            f"can run {', '.join(single)}. Nothing was changed. Leave one host in the group, or "
+            f"ask for a cluster: -e db={','.join(clusters)}."
+        )
+
+
+def check_distinct(hosts: Mapping[str, Host]) -> None:
+    """Refuse two names of one host in a group: each would end what the other starts."""
+    seen: dict[tuple[str, int], str] = {}
+    for name, host in hosts.items():
+        first = seen.setdefault((host["boot_id"], host["network_namespace"]), name)
+        if first != name:
+            raise TsbedError(f"{first} and {name} are the same host. List it once in a group.")
 
 
 def check_host(name: str, host: Host, *, server: bool) -> None:

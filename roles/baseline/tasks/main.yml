@@ -5,4 +5,4 @@
 
 - name: Measure the network
   ansible.builtin.include_tasks: network.yml
-  when: baseline_network | bool
+  when: baseline_network | bool and inventory_hostname in [testbed_server, testbed_client]

@@ -15,7 +15,7 @@
   poll: 0
   changed_when: false
   register: __baseline_listener
-  when: inventory_hostname in testbed_servers
+  when: inventory_hostname == testbed_server
 
 - name: Run iperf3
   ansible.builtin.command:
@@ -27,11 +27,11 @@
   until: __baseline_iperf3.stdout is search('sum_received')
   retries: 5
   delay: 1
-  when: inventory_hostname in testbed_clients
+  when: inventory_hostname == testbed_client
   tags: [slow]
 
 - name: Forget the listener
   ansible.builtin.async_status:
     jid: "{{ __baseline_listener.ansible_job_id }}"
     mode: cleanup
-  when: inventory_hostname in testbed_servers
+  when: inventory_hostname == testbed_server

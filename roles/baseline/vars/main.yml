@@ -3,4 +3,4 @@
 __baseline_port: "{{ hostvars[testbed_server].__preflight_plan.ports.values() | first }}"
 __baseline_address: "{{ hostvars[testbed_server].__preflight_listen.address }}"
 __baseline_file: "{{ storage_mount }}/.tsbed-baseline"
-__baseline_disk: "{{ baseline_disk | bool and inventory_hostname in testbed_servers }}"
+__baseline_disk: "{{ baseline_disk | bool and inventory_hostname == testbed_server }}"

@@ -11,5 +11,5 @@
     state: closed
     run: "{{ __experiment_run.folder }}"
     turn: "{{ experiment_turn.name }}"
-    server: "{{ testbed_server }}"
-    client: "{{ testbed_client }}"
+    servers: "{{ testbed_servers }}"
+    clients: "{{ testbed_clients }}"

@@ -3,8 +3,8 @@
   tsbed_run:
     state: open
     variables: "{{ testbed_variables }}"
-    server: "{{ testbed_server }}"
-    client: "{{ testbed_client }}"
+    servers: "{{ testbed_servers }}"
+    clients: "{{ testbed_clients }}"
     role_variables: "{{ testbed_storage_variables }}"
     baselines: "{{ __experiment_baseline_reports | tsbed_baselines }}"
   register: __experiment_run
@@ -22,11 +22,12 @@
   loop_control: *each_turn
 
 - name: Remove the run's files from the hosts
-  ansible.builtin.file:
-    path: "{{ __experiment_run_dir }}"
-    state: absent
+  tsbed_discard:
+    state_dir: "{{ testbed_state_dir }}"
+    uid: "{{ __experiment_run.uid }}"
+    unless_lost: true
   delegate_to: "{{ item }}"
-  loop: "{{ (testbed_servers + testbed_clients) | unique }}"
+  loop: "{{ testbed_hosts }}"
 
 - name: Close the run folder
   tsbed_run:

@@ -7,20 +7,15 @@
   vars:
     glances_state: started
 
-- name: Give the server a fresh data folder, or the one that was kept
-  tsbed_data:
-    name: "{{ experiment_turn.db }}"
-    state: restored
-    reuse: "{{ __experiment_run.resumed }}"
-    state_dir: "{{ testbed_state_dir }}"
-  delegate_to: "{{ testbed_server }}"
-
-- name: Start the server, alone
+- name: Start the server alone, on a fresh data folder or the one that was kept
   tsbed_service:
     name: "{{ experiment_turn.db }}"
     state: started
+    data: restored
+    reuse: "{{ __experiment_run.resumed }}"
     state_dir: "{{ testbed_state_dir }}"
-  delegate_to: "{{ testbed_server }}"
+  delegate_to: "{{ item }}"
+  loop: "{{ testbed_servers }}"
 
 - name: Read the settings back
   tsbed_tsbench:

@@ -5,7 +5,8 @@
     state: cold
     whole_cache: "{{ not testbed_one_machine }}"
     state_dir: "{{ testbed_state_dir }}"
-  delegate_to: "{{ testbed_server }}"
+  delegate_to: "{{ item }}"
+  loop: "{{ testbed_servers }}"
   register: __experiment_restart
   when: experiment_slice.cold or not __experiment_healthy
 

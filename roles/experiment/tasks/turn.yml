@@ -23,20 +23,16 @@
         result: "{{ ansible_failed_result }}"
 
   always:
-    - name: Stop the server
+    # The data goes before the logs are packed, which needs room on a disk that may be full.
+    - name: Stop the server, and delete its data or keep it for the next run
       tsbed_service:
         name: "{{ experiment_turn.db }}"
         state: stopped
+        data: "{{ 'kept' if __experiment_run.keep_data else 'absent' }}"
         state_dir: "{{ testbed_state_dir }}"
-      delegate_to: "{{ testbed_server }}"
-
-    # Before the logs are packed, which needs room on a disk that may be full.
-    - name: Delete the data, or keep it for the next run
-      tsbed_data:
-        name: "{{ experiment_turn.db }}"
-        state: "{{ 'kept' if __experiment_run.keep_data else 'absent' }}"
-        state_dir: "{{ testbed_state_dir }}"
-      delegate_to: "{{ testbed_server }}"
+        unless_lost: true
+      delegate_to: "{{ item }}"
+      loop: "{{ testbed_servers }}"
 
     - name: Fetch the logs
       ansible.builtin.import_tasks: collect.yml

@@ -1,13 +1,13 @@
 ---
 # On the hosts: a folder for the run, and in it one for the turn.
-__experiment_run_dir: "{{ testbed_state_dir }}/runs/{{ __experiment_run.uid }}"
-__experiment_turn_dir: "{{ __experiment_run_dir }}/{{ experiment_turn.name }}"
+__experiment_turn_dir: >-
+  {{ testbed_state_dir }}/runs/{{ __experiment_run.uid }}/{{ experiment_turn.name }}
 
 __experiment_context:
   run: "{{ __experiment_run.folder }}"
   turn: "{{ experiment_turn.name }}"
-  service: "{{ testbed_server_facts.services[experiment_turn.db] }}"
-  client: "{{ testbed_client_facts.client }}"
+  servers: "{{ testbed_servers }}"
+  clients: "{{ testbed_clients }}"
   folder: "{{ __experiment_turn_dir }}"
   state_dir: "{{ testbed_state_dir }}"
   user: "{{ testbed_user }}"

@@ -24,11 +24,13 @@
     capacity_bytes: "{{ __preflight_disks.capacity_bytes | default(0) }}"
   register: __preflight_host
 
-- name: Refuse clocks that are far apart
+- name: Refuse clocks that are far apart, and a host that is listed twice
   tsbed_check:
-    what: clocks
+    what: hosts
+    servers: "{{ testbed_servers }}"
+    clients: "{{ testbed_clients }}"
     offsets_us: >-
       {{ dict(ansible_play_hosts | zip(ansible_play_hosts
               | map('extract', hostvars, ['__preflight_host', 'clock_offset_us']))) }}
     most_seconds: "{{ preflight_clock_offset_seconds }}"
-  when: __preflight_is_server and not testbed_one_machine
+  when: inventory_hostname == testbed_server and testbed_hosts | length > 1

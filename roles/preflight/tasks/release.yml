@@ -4,3 +4,4 @@
     state: released
     state_dir: "{{ testbed_state_dir }}"
     run_id: "{{ run_id }}"
+    unless_lost: true

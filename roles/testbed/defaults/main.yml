@@ -32,6 +32,7 @@ storage_stripe_width: null
 # The server's address on the benchmark network.
 bench_address: null
 # The client's address as the server sees it, where that is not the one that it sends from.
+# With several clients, a list.
 testbed_client_address: null
 
 # For downloads alone. They reach the hosts in files that only root can read.
@@ -46,5 +47,7 @@ testbed_user: _tsbed
 
 # Cores kept for the client when it shares the server's machine. `auto` is a quarter, from four up.
 testbed_client_cores: auto
+# How long a host may be out of reach before the run gives it up.
+testbed_lost_seconds: "{{ 60 if testbed_clients | length > 1 else 600 }}"
 # Use hosts that another control machine left leased.
 testbed_take_over: false

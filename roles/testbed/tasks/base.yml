@@ -13,6 +13,7 @@
     create_home: false
     shell: /usr/sbin/nologin
   register: __testbed_account
+  when: testbed_user not in ansible_facts.tsbed_host.own_users
 
 - name: Create the testbed's folders
   tsbed_files:

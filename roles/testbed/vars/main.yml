@@ -33,7 +33,9 @@ testbed_unprivileged:
   - --regid={{ testbed_user }}
   - --clear-groups
   - --no-new-privs
-testbed_owner: "{{ __testbed_account.uid | default(0) }}:{{ __testbed_account.group | default(0) }}"
+testbed_owner: >-
+  {{ ansible_facts.tsbed_host.own_users.get(testbed_user)
+     or __testbed_account.uid | default(0) ~ ':' ~ __testbed_account.group | default(0) }}
 
 # What a dry run includes in place of tasks that need what earlier ones would have made.
 testbed_dry_run: "{{ role_path ~ '/../testbed/tasks/dry_run.yml' if ansible_check_mode else '' }}"
@@ -46,17 +48,34 @@ testbed_download_environment: >-
      | combine({'PIP_CONFIG_FILE': testbed_downloads_dir ~ '/pip.conf'}
                if testbed_proxy or testbed_python_index else {}) }}
 
+testbed_hosts: "{{ (testbed_servers + testbed_clients) | unique }}"
+# The first of each group leads it.
 testbed_server: "{{ testbed_servers | first }}"
 testbed_client: "{{ testbed_clients | first }}"
 testbed_server_facts: "{{ hostvars[testbed_server].ansible_facts.tsbed_host }}"
 testbed_client_facts: "{{ hostvars[testbed_client].ansible_facts.tsbed_host }}"
-testbed_one_machine: "{{ testbed_server_facts.boot_id == testbed_client_facts.boot_id }}"
+
+__testbed_machine: [ansible_facts, tsbed_host, boot_id]
+__testbed_network: [ansible_facts, tsbed_host, network_namespace]
+__testbed_shared_machines: >-
+  {{ testbed_servers | map('extract', hostvars, __testbed_machine)
+     | intersect(testbed_clients | map('extract', hostvars, __testbed_machine)) }}
+# Whether a client shares a server's machine.
+testbed_one_machine: "{{ __testbed_shared_machines | length > 0 }}"
 testbed_on_loopback: >-
-  {{ testbed_one_machine
-     and testbed_server_facts.network_namespace == testbed_client_facts.network_namespace }}
-# The addresses that may reach a server, besides its own.
+  {{ testbed_hosts | map('extract', hostvars, __testbed_machine) | unique | length == 1
+     and testbed_hosts | map('extract', hostvars, __testbed_network) | unique | length == 1 }}
+testbed_cpus: >-
+  {{ ansible_facts.tsbed_host.cores
+     | tsbed_cores(testbed_client_cores
+                   if ansible_facts.tsbed_host.boot_id in __testbed_shared_machines else 0) }}
+
+# On a server: the addresses that may reach it, besides its own.
+__testbed_source: >-
+  {{ ['__preflight_paths', 'results', testbed_servers.index(inventory_hostname), 'source'] }}
 testbed_admitted: >-
   {{ [] if testbed_on_loopback
-     else [testbed_client_address or hostvars[testbed_client].__preflight_path.source] }}
-testbed_cpus: >-
-  {{ testbed_server_facts.cores | tsbed_cores(testbed_client_cores if testbed_one_machine else 0) }}
+     else ([testbed_client_address] | flatten | select | list
+           or testbed_clients | map('extract', hostvars, __testbed_source) | list)
+          + testbed_servers | reject('eq', inventory_hostname)
+            | map('extract', hostvars, __testbed_source) | list }}

@@ -1,20 +1,19 @@
 """A target's turn in the run folder: its jobs, its points' folders, and its logs."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tsbed import readback
+from tsbed import readback, units
 from tsbed.errors import TsbedError
 from tsbed.results import counters, files, manifest, point, summary
 from tsbed.schedule import Job
 
 WORK = ".work"
-METER = "meter.csv"
 
 
 class Turn:
@@ -115,18 +114,25 @@ class Turn:
             for path in self.folder.glob(f"points/*/*/*/{point.RESULT}")
         }
 
-    def close(self, server: str, client: str) -> None:
-        """Work the fetched logs into the results."""
-        meter = self.folder / METER
+    def close(self, server: str | Sequence[str], client: str | Sequence[str]) -> None:
+        """Work the fetched logs into the results. Each side is one host, or several."""
+        servers, clients = units.parse_list(server), units.parse_list(client)
+        meters = {host: self.folder / f"meter-{host}.csv" for host in servers}
+        meters[servers[0]] = self.folder / "meter.csv"
         with self._record() as record:
             hosts = record.get("hosts", {})
-            offsets = [hosts.get(host, {}).get("clock_offset_us") for host in (server, client)]
-            if meter.exists() and None not in offsets:
-                record["counters"] = counters.per_point(
-                    meter, self.windows(), offsets[0] - offsets[1]
-                )
-                counters.thin(meter, self.folder / f"server-{server}.csv")
-            record |= {"closed": True, "server": server, "client": client}
-        meter.unlink(missing_ok=True)
+            for host, meter in meters.items():
+                offsets = [hosts.get(h, {}).get("clock_offset_us") for h in (host, clients[0])]
+                if meter.exists() and None not in offsets:
+                    shift_us = offsets[0] - offsets[1]
+                    hosts[host]["counters"] = counters.per_point(meter, self.windows(), shift_us)
+                    counters.thin(meter, self.folder / f"server-{host}.csv")
+            record["counters"] = counters.of_all(
+                [hosts.get(host, {}).get("counters", {}) for host in servers]
+            )
+            record |= {"closed": True, "server": servers[0], "client": clients[0]}
+            record |= {"servers": servers, "clients": clients}
+        for meter in meters.values():
+            meter.unlink(missing_ok=True)
         shutil.rmtree(self.work, ignore_errors=True)
         summary.rebuild(self.run)

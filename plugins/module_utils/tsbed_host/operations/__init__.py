@@ -1,4 +1,4 @@
-"""What action plug-ins ask of a host during a run. Each has `run(params)`, from JSON to JSON.
+"""What action plug-ins ask of a host. Each has `run(params)`, from JSON to JSON.
 
 They are not Ansible modules because a module compiles its whole runtime on every call, which takes
 half a second of a processor that may be the one being measured. tsbed.action keeps a copy of this

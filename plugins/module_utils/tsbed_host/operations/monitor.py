@@ -21,7 +21,10 @@ LAST_ROW_SECONDS = 5
 
 
 class Monitor:
-    """The watchers of one turn on one host. `service` is given on the server's host only."""
+    """The watchers of one turn on one host. `service` is given on a server's host only.
+
+    `suffix` sets the files of a further server apart from those of the first.
+    """
 
     def __init__(self, params: dict[str, Any]) -> None:
         self.params = params
@@ -72,9 +75,11 @@ class Monitor:
         if self.params.get("service"):
             service = Service(self.state_dir, self.params["service"])
             faults = sysfs.array_faults(service.data_dir.parents[1])
-            members |= {"meter.csv": self.folder / "meter.csv", "server.log": service.log}
+            suffix = self.params["suffix"]
+            members[f"meter{suffix}.csv"] = self.folder / "meter.csv"
+            members[f"server{suffix}.log"] = service.log
             members |= {
-                f"config/{Path(path).name}": Path(path) for path in service.facts["configs"]
+                f"config{suffix}/{Path(path).name}": Path(path) for path in service.facts["configs"]
             }
         return {
             "changed": True,

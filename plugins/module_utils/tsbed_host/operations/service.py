@@ -3,6 +3,8 @@
 started  stop every server of ours, see them gone, then start this one with a new log
 cold     stop it, take its files out of the page cache, start it
 stopped  stop it and see it gone
+
+`data` is a state for its data folder (data.py) while it is stopped, which saves a call.
 """
 
 import time
@@ -11,6 +13,7 @@ from typing import Any
 
 from .. import pagecache
 from ..service import Service
+from . import data
 
 
 def run(params: dict[str, Any]) -> dict[str, Any]:
@@ -18,6 +21,8 @@ def run(params: dict[str, Any]) -> dict[str, Any]:
     began = time.monotonic()
     service = Service(Path(params["state_dir"]), params["name"])
     result: dict[str, Any] = {"changed": service.stop() or params["state"] != "stopped"}
+    if "data" in params:
+        result["changed"] = data.run(params | {"state": params["data"]})["changed"]
     if params["state"] == "started":
         for other in Service.every(service.state_dir):
             if other.name != service.name:

@@ -56,11 +56,12 @@ __clickhouse_service:
   packages: "{{ __clickhouse_build.packages | default({}) }}"
   run: "{{ __clickhouse_build.run | default([]) }}"
   command: "{{ __clickhouse_build.command }}"
-  secrets: "{{ __clickhouse_build.secrets | default({}) }}"
+  secrets: "{{ __clickhouse_build.secrets | default({}) | combine(__clickhouse_shape.secrets) }}"
   configs:
     config.xml: "{{ lookup('ansible.builtin.template', 'config.xml.j2') }}"
     users.xml: "{{ lookup('ansible.builtin.template', 'users.xml.j2') }}"
-  settings: "{{ __clickhouse_build.settings | combine(__clickhouse_uncached) }}"
+  settings: >-
+    {{ __clickhouse_build.settings | combine(__clickhouse_uncached, __clickhouse_shape.settings) }}
   renamed: >-
     {{ dict(__clickhouse_since | dict2items | selectattr('value', '>', __clickhouse_release)
             | map(attribute='key') | product([none])) }}
@@ -79,7 +80,7 @@ __clickhouse_service:
   stop_signal: TERM
   driver: clickhouse
   driver_options: {integer_time: "{{ __clickhouse_integer_time }}"}
-  statements: "{{ __clickhouse_statements }}"
+  statements: "{{ __clickhouse_shape.statements }}"
   readback:
     about: {edition: "{{ __clickhouse_build.edition }}", compresses: true}
     # Being able to connect shows the first three; old servers report none of their own.
