@@ -1,3 +1,4 @@
+---
 # Replays plant.csv, which make_plant.py prints. docs/your-data.md walks through it.
 version: 1
 description: Two hours of a boiler house, stretched to a day of 70 sensors

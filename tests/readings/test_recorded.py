@@ -1,5 +1,6 @@
 """The workload's keys, the repeats, the cache and the example."""
 
+import csv
 import hashlib
 import os
 import random
@@ -9,7 +10,7 @@ import sys
 import pytest
 from pydantic import ValidationError
 
-from tsbed import paths
+from tsbed import paths, units
 from tsbed.errors import TsbedError
 from tsbed.readings import cache as cache_module
 from tsbed.readings import sheet
@@ -137,3 +138,23 @@ def test_a_file_larger_than_the_memory_limit(tmp_path, monkeypatch):
     monkeypatch.setenv("TSBED_CONVERT_MB", "100")
     recording = Recorded(file=str(path)).recording()
     assert (recording.rows, recording.ticks, recording.high) == (4_000_000, 4000, 3999.5)
+
+
+def test_tsbench_replays_the_example():
+    examples = paths.TREE / "examples"
+    header, *lines = csv.reader((examples / "plant.csv").read_text().splitlines())
+    names = sorted(header[1:])
+    once = [
+        (units.parse_time(line[0]), names.index(name), float(cell))
+        for line in lines
+        for name, cell in zip(header[1:], line[1:], strict=True)
+        if cell
+    ]
+    command = [sys.executable, "-m", "tsbed", "dataset", examples / "plant.yml"]
+    printed = subprocess.check_output(command, text=True).splitlines()
+    assert [(int(t), int(s), float(v)) for t, s, v in csv.reader(printed[1:])] == sorted(
+        (time + lap * 7200 * S, sensor + copy * 7, value)
+        for time, sensor, value in once
+        for lap in range(12)
+        for copy in range(10)
+    )

@@ -19,7 +19,7 @@ from tsbed.readings.sheet import Database, Sheet, literal, one
 # The library drops the rest of a file after a quote that is never closed, and says nothing.
 # So the copy ends in this row, which must arrive. Being blank, it is no reading.
 _LAST_ROW = "\N{PARAGRAPH SEPARATOR}"
-_OPEN_QUOTE = 'a quote (") is not closed, or text follows it. Mend the line.'
+_OPEN_QUOTE = 'a quote (") is not closed, text follows it, or the row exceeds 2 MB. Mend the line.'
 
 
 def _source(db: Database, path: Path, body: Path, head: Head, first_line: int) -> str:

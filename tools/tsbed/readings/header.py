@@ -1,8 +1,9 @@
 """Finds the delimiter and the header of a CSV file, below whatever titles it has."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -54,7 +55,8 @@ def _top(path: Path, delimiter: str) -> Iterator[Record]:
 
 
 def _is_data(record: Record) -> bool:
-    return any(spelling.has_date(cell) or spelling.is_number(cell) for cell in record.cells)
+    """Tell readings, even faulty ones, from units such as m3/h."""
+    return any(spelling.is_time(cell) or re.search(r"\d{4}", cell) for cell in record.cells)
 
 
 def _heads(path: Path, delimiter: str) -> Iterator[Head]:
@@ -76,18 +78,23 @@ def _names_time(head: Head, options: Options) -> bool:
         return False
     if not head.first:
         return not _is_data(head.header)
+    if any(_names_time(replace(head, header=row, units=[]), options) for row in head.units):
+        # Either this is a title, such as `Time,08:00`, or the other a unit, such as `TS`.
+        below = max(len(row.cells) for row in head.units)
+        if below > len(head.header.cells) or any(map(spelling.is_time, head.header.cells)):
+            return False
     cell = "".join(head.first.cells[column : column + 1])
     return bool(options.time_format) or spelling.is_time(cell)
 
 
-def _tops_times(head: Head) -> bool:
-    """Tell whether a row of names stands right above a full row with a date or an epoch time."""
-    return (
-        head.first is not None
-        and not head.units
-        and len(head.first.cells) <= len(head.header.cells)
-        and any(map(spelling.is_moment, head.first.cells))
-        and not any(map(spelling.is_moment, head.header.cells))
+def _tops_readings(head: Head, options: Options) -> bool:
+    """Tell whether a row of names stands right above a row that is, or should be, readings."""
+    names = head.header.cells
+    if not head.first or head.units or len(head.first.cells) > len(names):
+        return False
+    has_time = layout.named_time(names, options) is not None
+    return not any(map(spelling.is_time, names)) and (
+        has_time or any(map(spelling.is_moment, head.first.cells))
     )
 
 
@@ -96,7 +103,7 @@ def find_head(path: Path, options: Options) -> Head | None:
     delimiters = [options.delimiter] if options.delimiter else ["tab", "semicolon", "bar", "comma"]
     tests: list[Callable[[Head], bool]] = [
         lambda head: _names_time(head, options),
-        _tops_times,
+        lambda head: _tops_readings(head, options),
         # Its first row is faulty, and gets a message of its own.
         lambda head: layout.named_time(head.header.cells, options) is not None,
     ]

@@ -102,8 +102,11 @@ def _find_time(sheet: Sheet, columns: Sequence[str]) -> list[int]:
 def _find_sensor(sheet: Sheet, free: Sequence[str], options: Options) -> list[int]:
     has_value = bool(options.value_column) or _usual(free, _VALUES) is not None
     sensor = _usual(free, _SENSORS + _VAGUE_SENSORS if has_value else _SENSORS)
-    if sensor is None and options.form == "long":
-        raise sheet.fault(0, "which column names the sensor? Set 'sensor_column'.")
+    seems_long = _usual(free, ["value"]) is not None and sum(map(bool, free)) > 1
+    if sensor is None and (options.form == "long" or seems_long):
+        raise sheet.fault(
+            0, "which column names the sensor? Set 'sensor_column'; if none does, 'form: wide'."
+        )
     return [] if sensor is None else [sensor]
 
 

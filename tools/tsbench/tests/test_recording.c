@@ -204,7 +204,7 @@ TEST(repeats_stay_within_range)
     assert_refused(&sample, sizeof sample, 1, 0, "repeat");
     assert_refused(&sample, sizeof sample, INT64_C(1) << 50U, 1, "repeat");
     assert_refused(&sample, sizeof sample, 1, INT32_MAX, "repeat");
-    assert_refused(&sample, sizeof sample, INT64_C(1) << 40U, 1 << 29U, "repeat");
+    assert_refused(&sample, sizeof sample, INT64_C(1) << 40U, 500000000, "repeat");
 }
 
 int main(void)
