@@ -10,7 +10,7 @@ from tsbed.results import run
 class ActionModule(Action):
     """Checks what its argument `what` names.
 
-    host     with `variables`, `server` and `capacity_bytes`; returns the `clock_offset_us`
+    host     with `variables`, `server`, `shards` and `capacity_bytes`; returns `clock_offset_us`
     hosts    with `servers`, `clients`, the clocks' `offsets_us` by host, and `most_seconds`
     storage  with the storage `mode`, before a benchmark
     """
@@ -36,6 +36,11 @@ class ActionModule(Action):
             wish = run.request(args["variables"])
             unmounted = 0 if host["storage"]["is_mount"] else args["capacity_bytes"]
             estimate.check_disk(
-                wish.plan, name, host, keep_data=wish.keep_data, unmounted_bytes=unmounted
+                wish.plan,
+                name,
+                host,
+                keep_data=wish.keep_data,
+                unmounted_bytes=unmounted,
+                shards=args["shards"],
             )
         return {"clock_offset_us": self.clock_offset_us(host["boot_id"])}

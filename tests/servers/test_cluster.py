@@ -21,6 +21,9 @@ version: 1
 dataset: {sensors: 20, interval: 1m, span: 400m}
 steps:
   - {name: alone, ingest: {batch_size: 100, batches: 4}}
+  - name: most
+    capacity: {trial: 500ms, hold: 500ms, max_rate: 200}
+    ingest: {clients: 2, batch_size: 100}
   - {name: shared, ingest: {clients: 3, batch_size: 100, rate: 4000}, warmup: 3}
   - {name: look, query: {type: downsample, sensors: 4, window: 2h, bucket: 1h, runs: 8, clients: 2}}
   - {name: cold, query: {type: difference, window: 2h, bucket: 1h, runs: 1, cache: cold}}
@@ -63,7 +66,8 @@ def point_of(playbook, step):
 
 
 def test_every_point_is_verified_across_the_shards(run):
-    assert run.statuses == [(DB, step, "verified") for step in ("alone", "shared", "look", "cold")]
+    steps = ("alone", "most", "shared", "look", "cold")
+    assert run.statuses == [(DB, step, "verified") for step in steps]
     assert run.manifest["servers"][DB]["live_settings"]["profile.insert_distributed_sync"] == "1"
     assert our_processes() == {}
 
@@ -100,7 +104,9 @@ def test_readers_share_their_queries(run):
     assert len((folder / "answers.jsonl").read_text().splitlines()) == 8
 
 
-@pytest.mark.parametrize(("step", "why"), [("alone", "one client"), ("cold", "cold")])
+@pytest.mark.parametrize(
+    ("step", "why"), [("alone", "one client"), ("cold", "cold"), ("most", "capacity")]
+)
 def test_a_point_that_is_not_shared_says_why(run, step, why):
     _, _, result = point_of(run, step)
     assert list(result["hosts"]) == ["c1"]

@@ -21,6 +21,7 @@
     what: host
     variables: "{{ testbed_variables }}"
     server: "{{ __preflight_is_server }}"
+    shards: "{{ testbed_servers | length }}"
     capacity_bytes: "{{ __preflight_disks.capacity_bytes | default(0) }}"
   register: __preflight_host
 
