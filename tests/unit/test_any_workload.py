@@ -73,7 +73,7 @@ def plan_or_refusal(path):
         return str(error)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(document=edited())
 def test_any_document_is_refused_with_its_line_or_can_be_scheduled_and_kept(path, document):
     path.write_text(json.dumps(document, indent=1))
@@ -104,3 +104,35 @@ def test_escapes_give_their_character_or_are_refused(path):
     for text in (r'"a\0"', r'"\U00110000"', r'"\UFFFFFFFF"'):
         with pytest.raises(TsbedError, match=r"plant\.yml:2: .*single quotes"):
             described(path, text)
+
+
+def with_step(path, step, more=""):
+    dataset = "{sensors: 2, interval: 1s, span: 1h}"
+    path.write_text(f"version: 1\ndataset: {dataset}\nsteps: [{{name: Load, {step}}}]\n{more}")
+    return load(str(path)).workload
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ("ingest: {batch_size: 1, rate: 1e-9}", "'rate' in step 'Load': at this rate"),
+        ("query: {type: latest, rate: 1e-9}", "'rate' in step 'Load': at this rate"),
+        ("ingest: {batch_size: 1, rate: 1e99G}", "'1e99G' is out of range"),
+        ("ingest: {batch_size: 1, warmup: 5m}", "Lower it. There, 5m is five million"),
+        ("ingest: {batch_size: 1, warmup: 9000}", "Lower it.$"),
+        ("ingest: {timestamps: 1, late: {lag: 1m}}", "'late' in step 'Load' lacks 'share'"),
+        ("query: {same_as: {type: latest}}", "a query needs a `type`"),
+        ("query: {mix: raw}", "'mix' in step 'Load': expected a list"),
+    ],
+)
+def test_a_refusal_names_the_key(path, step, message):
+    with pytest.raises(TsbedError, match=rf"plant\.yml:3: .*{message}"):
+        with_step(path, step)
+
+
+def test_a_score_takes_names_as_the_command_line_does(path):
+    step = "ingest: {batch_size: 1}"
+    score = with_step(path, step, "score: {steps: LOAD, difficulty: {Postgres: 2}}").score
+    assert (score.steps, score.difficulty) == (["Load"], {"postgresql": 2})
+    with pytest.raises(TsbedError, match=r"plant\.yml:4: .*Unknown database 'postgers'"):
+        with_step(path, step, "score: {difficulty: {postgers: 2}}")

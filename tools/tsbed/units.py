@@ -30,7 +30,11 @@ def parse_number(value: object) -> Fraction:
     if not match:
         hint = " Write a list as [1, 2], and leave out thousands marks." if "," in text else ""
         raise ValueError(f"'{value}' is not a number, such as 20000, 20k or 1e5.{hint}")
-    return Fraction(match[1]) * _MULTIPLES[match[2]]
+    number: Fraction = Fraction(match[1]) * _MULTIPLES[match[2]]
+    # Beyond this, a resolved workload would spell it with an exponent that is not read back.
+    if number and not Fraction(1, 10**99) <= abs(number) <= 10**99:
+        raise ValueError(f"'{value}' is out of range. Keep its size between 1e-99 and 1e99.")
+    return number
 
 
 def parse_count(value: object) -> int:

@@ -49,6 +49,15 @@ class Section(dict[str, object]):
         return line
 
 
+class _Loader(yaml.SafeLoader):
+    """Stops at deep brackets at once: scanning them takes time by the square of their number."""
+
+    def fetch_flow_collection_start(self, token_class: type) -> None:
+        if self.flow_level > MAX_DEPTH:
+            raise RecursionError
+        super().fetch_flow_collection_start(token_class)  # type: ignore[no-untyped-call]
+
+
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -120,7 +129,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise TsbedError(f"{path}: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
-        raise TsbedError(f"{path}: larger than {MAX_BYTES:,} bytes. Is it really a workload?")
+        raise TsbedError(f"{path}: larger than {MAX_BYTES:,} bytes. Is it the right file?")
     return _decode(data).replace("\N{NO-BREAK SPACE}", " ")
 
 
@@ -128,7 +137,7 @@ def read_document(path: Path) -> Section:
     """Read a file whose top level is a mapping."""
     text = read_text(path)
     try:
-        loader = yaml.SafeLoader(text)
+        loader = _Loader(text)
         root = loader.get_single_node()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -141,7 +150,9 @@ def read_document(path: Path) -> Section:
             f"{path}:{loader.line + 1}: this escape is no character. Use single quotes."
         ) from None
     except RecursionError:
-        raise TsbedError(f"{path}:1: nested more than {MAX_DEPTH} levels deep.") from None
+        raise TsbedError(
+            f"{path}:{loader.line + 1}: nested more than {MAX_DEPTH} levels deep. Flatten it."
+        ) from None
     if not isinstance(root, yaml.MappingNode):
         raise TsbedError(f"{path}:1: expected the keys version, dataset and steps.")
     return _Reader(path).section(root, 0)

@@ -19,7 +19,7 @@ from tsbed.workload.points import Point, expand
 from tsbed.workload.recorded import Recorded
 
 DEFAULT_SCALE = "quick"
-_SECTIONS = {"dataset", "timeouts", "steps", "ingest", "query", "capacity", "mix", "score"}
+_SECTIONS = {"dataset", "timeouts", "steps", "ingest", "query", "capacity", "score"}
 
 Location = Sequence[str | int]
 
@@ -93,11 +93,14 @@ def _place(document: Section, location: Location) -> str:
     return f"'{location[0]}'" if location and location[0] in _SECTIONS else "the workload"
 
 
-def _fault(path: Path, document: Section, location: Location, problem: str) -> TsbedError:
+def _subject(document: Section, location: Location) -> str:
     keys = [part for part in location if isinstance(part, str)]
-    subject = _place(document, location)
-    if keys and keys[-1] not in _SECTIONS:
-        subject = f"'{keys[-1]}' in {subject}"
+    place = _place(document, location)
+    return f"'{keys[-1]}' in {place}" if keys and keys[-1] not in _SECTIONS else place
+
+
+def _fault(path: Path, document: Section, location: Location, problem: str) -> TsbedError:
+    subject = _subject(document, location)
     return TsbedError(f"{path}:{document.line_of(location)}: {subject}: {problem}")
 
 
@@ -125,12 +128,11 @@ def _explain(path: Path, document: Section, detail: ErrorDetails) -> TsbedError:
     if detail["type"] in {"extra_forbidden", "missing"}:
         *parents, key = location
         where = f"{path}:{document.line_of(location)}: "
+        subject = _subject(document, parents)
         if detail["type"] == "missing":
-            return TsbedError(f"{where}{_place(document, parents)} lacks '{key}'. Add it.")
+            return TsbedError(f"{where}{subject} lacks '{key}'. Add it.")
         known = _known_keys(document, parents)
-        return TsbedError(
-            f"{where}unknown key '{key}' in {_place(document, parents)}. {suggest(str(key), known)}"
-        )
+        return TsbedError(f"{where}unknown key '{key}' in {subject}. {suggest(str(key), known)}")
     if detail["type"] == "value_error":
         cause = context["error"]
         return _fault(path, document, [*location, *getattr(cause, "location", ())], str(cause))

@@ -17,7 +17,7 @@ Target = Mapping[str, Any]
 
 
 def _group(choice: Choice, per_operation: int) -> dict[str, Any]:
-    group = {key: choice[key] for key in ("clients", "warmup", "rate") if key in choice}
+    group: Choice = {key: choice[key] for key in ("clients", "warmup", "rate") if key in choice}
     if isinstance(group["warmup"], str):
         seconds = units.parse_duration(group["warmup"]) / units.US_PER_S
         group["warmup"] = math.ceil(seconds * group["rate"] / per_operation)

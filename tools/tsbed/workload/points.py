@@ -23,8 +23,8 @@ MAX_POINTS = 10_000
 MAX_COLD_RUNS = 1000
 MAX_ROWS_IN_FLIGHT = 200_000_000
 MAX_LAG_TICKS = 100_000
+MAX_SECONDS = 2**31 - 1
 
-_MINUTES = " There, 5m is five million: write minutes as 5min."
 _ALWAYS_LABELLED = {"clients", "batch_size", "timestamps", "cache", "rate"}
 _LABEL_ORDER = ["clients", "batch_size", "timestamps", "batches", "cache", "function", "window"]
 _LABEL_ORDER += ["bucket", "search", "rate"]
@@ -64,6 +64,16 @@ def _choices(group: Model | None, prefix: str = "") -> list[tuple[Choice | None,
     return [(c, [f"{prefix}{key}={_label_value(key, c[key])}" for key in shown]) for c in choices]
 
 
+def _too_much_warmup(group: Choice, problem: str) -> FieldError:
+    millions = isinstance(group["warmup"], int) and group["warmup"] % 10**6 == 0
+    return FieldError(problem + " There, 5m is five million: write minutes as 5min." * millions)
+
+
+def _check_rate(group: Choice, work: int) -> None:
+    if work / group.get("rate", math.inf) > MAX_SECONDS:
+        raise FieldError("at this rate the step would take over 68 years. Raise it.", "rate")
+
+
 def _check_devices(point: Point, ingest: Choice) -> None:
     dataset = point.dataset
     if not isinstance(dataset, Dataset):
@@ -99,8 +109,10 @@ def _check_ingest(point: Point, ingest: Choice) -> None:
             size_key,
         )
     warmup = point.groups(0, 1)[0]["warmup"]
-    if not point.step.capacity and warmup >= math.ceil(point.rows / point.batch_size()):
-        raise FieldError(f"warmup leaves {point.label} no batch to time. Lower it.{_MINUTES}")
+    batches = math.ceil(point.rows / point.batch_size())
+    if not point.step.capacity and warmup >= batches:
+        raise _too_much_warmup(ingest, f"warmup leaves {point.label} no batch to time. Lower it.")
+    _check_rate(ingest, batches * point.batch_size())
 
 
 def _check_query(point: Point, query: Choice) -> None:
@@ -112,7 +124,8 @@ def _check_query(point: Point, query: Choice) -> None:
             entries.check(question, point.dataset, span)
     warmup = point.groups(0, 1)[-1]["warmup"]
     if warmup >= query["runs"]:
-        raise FieldError(f"warmup leaves no query to time. Lower it, or raise runs.{_MINUTES}")
+        raise _too_much_warmup(query, "warmup leaves no query to time. Lower it, or raise runs.")
+    _check_rate(query, query["runs"])
     round_size = sum(question.get("weight", 1) for question in point.questions)
     needed = (-(-warmup // round_size) + 1) * round_size
     if query["runs"] < needed and not point.step.capacity:

@@ -114,7 +114,7 @@ class Question(Model):
         for key in sorted(same.keys() & data.keys() - {"type"}):
             if same[key] != data[key]:
                 raise FieldError("`same_as` has another value for it. Keep one.", key)
-        return same | data | {"same_as": same["type"]}
+        return same | {"type": None} | data | {"same_as": same["type"]}
 
     def complete(self) -> None:
         """Refuse keys that do not go together, and fill in the defaults of the type."""

@@ -133,6 +133,7 @@ class Workload(Model):
             seen.add(step.name.lower())
         if self.score:
             self.score.check_steps([step.name for step in self.steps])
+            self.score.check_targets()
         return self
 
     def dump(self) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from tsbed import units
-from tsbed.errors import suggest
+from tsbed import catalogue, units
+from tsbed.errors import TsbedError, suggest
 from tsbed.workload.fields import FieldError, Model
 
 
@@ -48,8 +48,24 @@ class Score(Model):
     difficulty: dict[str, Amount] = Field(default_factory=dict)
 
     def check_steps(self, names: Collection[str]) -> None:
-        """Refuse to score a step that the workload does not have."""
+        """Spell the steps as the workload does, and refuse one that it does not have."""
+        spelled = {name.lower(): name for name in names}
         for step in self.steps or []:
-            if step not in names:
+            if step.lower() not in spelled:
                 problem = f"there is no step '{step}' to score. {suggest(step, names)}"
                 raise FieldError(problem, "score", "steps")
+        self.steps = self.steps and [spelled[step.lower()] for step in self.steps]
+
+    def check_targets(self) -> None:
+        """Spell the targets as results do, so that no difficulty is passed over in silence."""
+        named: dict[str, float] = {}
+        for target, difficulty in self.difficulty.items():
+            try:
+                name = catalogue.target_name(target)
+            except TsbedError as error:
+                raise FieldError(str(error), "score", "difficulty", target) from None
+            if named.setdefault(name, difficulty) != difficulty:
+                raise FieldError(
+                    f"{name} has one already. Keep one.", "score", "difficulty", target
+                )
+        self.difficulty = named
