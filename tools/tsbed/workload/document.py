@@ -55,7 +55,7 @@ class _Loader(yaml.SafeLoader):
     def fetch_flow_collection_start(self, token_class: type) -> None:
         if self.flow_level > MAX_DEPTH:
             raise RecursionError
-        super().fetch_flow_collection_start(token_class)  # type: ignore[no-untyped-call]
+        super().fetch_flow_collection_start(token_class)
 
 
 class _Reader:
