@@ -19,6 +19,7 @@ _SENSORS = ["sensor", "sensorid", "sensorname", "tag", "tagname", "tagid", "chan
 # These name a sensor only beside a column of values.
 _VAGUE_SENSORS = ["signal", "series", "metric", "field", "variable", "name", "device", "id"]
 _VALUES = ["value", "val", "reading", "wert", "messwert", "valeur", "valor", "measurement"]
+_REMARKS = ["remark", "comment", "note", "description", "unit", "quality"]
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,16 @@ def _find_sensor(sheet: Sheet, free: Sequence[str], options: Options) -> list[in
     return [] if sensor is None else [sensor]
 
 
+def _is_remark(name: str, cell: str) -> bool:
+    return _stem(name).removesuffix("s") in _REMARKS and not spelling.is_number(cell)
+
+
 def _find_values(sheet: Sheet, free: Sequence[str], sensor: Sequence[int]) -> list[int]:
-    values = [index for index, name in enumerate(free) if name]
+    values = [
+        index
+        for index, name in enumerate(free)
+        if name and not _is_remark(name, sheet.first_row[index])
+    ]
     if not values:
         raise sheet.fault(0, "no column is left for the values. Check the header, or 'form'.")
     if not sensor or len(values) == 1:
