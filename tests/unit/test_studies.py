@@ -144,3 +144,12 @@ def test_released_targets_are_resolved_as_stored_runs_have_them():
     assert load(str(path), workload["scale"]).workload.dump() | {"repeats": 0} == (
         workload["resolved"] | {"repeats": 0}
     )
+
+
+def test_all_means_what_the_source_can_install_by_itself():
+    names = {
+        source: [target["name"] for target in catalogue.targets(["all"], {}, source)]
+        for source in ("portable", "docker")
+    }
+    assert names["docker"] == catalogue.default_names()
+    assert names["portable"] == [*names["docker"], "iotdb", "mariadb"]

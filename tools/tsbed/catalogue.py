@@ -44,6 +44,7 @@ class Database(BaseModel):
 
     aliases: list[str] = []
     default: bool = False
+    only_by_name: bool = False
     sources: sources.Offers
     driver: str
     client_packages: list[str]
@@ -62,6 +63,14 @@ def databases() -> dict[str, Database]:
 def default_names() -> list[str]:
     """Return the databases that run unless others are asked for."""
     return [name for name, database in databases().items() if database.default]
+
+
+def _all_names(source: str) -> list[str]:
+    return [
+        name
+        for name, entry in databases().items()
+        if entry.default or (getattr(entry.sources, source, None) and not entry.only_by_name)
+    ]
 
 
 def _split(target: str) -> tuple[str, str]:
@@ -149,7 +158,7 @@ def targets(
     wanted = [
         _split(target)
         for name in names
-        for target in (databases() if name.lower() == "all" else [name])
+        for target in (_all_names(source) if name.lower() == "all" else [name])
     ]
     origin = {"source": source, "repository": repository}
     resolved = [

@@ -3,6 +3,7 @@
 # database's colour in reports follows from its place.
 #
 #   default          run when neither `db` nor the workload names databases
+#   only_by_name     left out of `all`, since it needs a tool that tsbed does not install
 #   sources          where it can come from (tsbed/sources.py), and the `version` that the vendor's
 #                    packages and images are asked for unless a variant names one
 #   driver           its folder in tools/tsbench/src/drivers
@@ -171,6 +172,7 @@ mariadb:
 
 mongodb:
   aliases: [mongo]
+  only_by_name: true
   sources: {portable: true}
   driver: mongodb
   client_packages: [libmongoc-dev]

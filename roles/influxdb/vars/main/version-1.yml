@@ -41,6 +41,7 @@ __influxdb_1_service:
     url: "{{ __influxdb_url }}/ping"
   stop_signal: TERM
   driver: influxdb
+  driver_options: {cycle_search: angle_first}
   statements: "{{ __influxdb_1_statements }}"
   readback:
     about:

@@ -37,6 +37,7 @@ __influxdb_2_service:
     url: "{{ __influxdb_url }}/health"
   stop_signal: TERM
   driver: influxdb2
+  driver_options: {cycle_search: angle_first}
   statements: >-
     {{ __influxdb_2_statements['reporting' if __influxdb_2_reports else 'silent'] }}
   readback:
