@@ -221,7 +221,7 @@ def test_values_are_exact(read):
 
 
 def test_names_are_sorted(convert, read):
-    assert convert(f"time,b,a10,a9,Z,unused\n{T},1,2,3,4,\n").names == ["Z", "a10", "a9", "b"]
+    assert convert(f"time,b,a10,a9,Z,unused\n{T},1,2,3,4,\n").names == ["a10", "a9", "b", "Z"]
     printed = "ts_us,sensor_id,value\n0,10,1\n0,9,2\n"
     assert read(printed) == [(0, "9", 2), (0, "10", 1)]
 

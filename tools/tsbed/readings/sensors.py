@@ -9,10 +9,10 @@ from tsbed.readings.sheet import Database, Sheet, shown
 
 
 def _in_order(names: set[str]) -> list[str]:
-    """Sort by code point; if every name is a whole number, by that number."""
+    """Sort whatever the letter case; if every name is a whole number, by that number."""
     if all(re.fullmatch(r"[0-9]{1,30}", name) for name in names):
         return sorted(names, key=lambda name: (int(name), name))
-    return sorted(names)
+    return sorted(names, key=lambda name: (name.lower(), name))
 
 
 def number_sensors(db: Database, sheet: Sheet, layout: Layout) -> list[str]:
