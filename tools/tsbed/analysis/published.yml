@@ -98,7 +98,24 @@ katrin:
   testbed: >-
     The peak is that of a sweep of clients, with 20,000 sensors and batches of 20,000 rows. The size
     is that of 2 billion rows: 10,000 sensors for two years, in bursts of 3 every 15 minutes.
-  differences: []
+  differences:
+    - >-
+      The study does not give every value of its sweeps, buckets and sensor counts. Ours are those
+      of SciTS, with 10 sensors for the mean, and buckets of 1 h and 30 min.
+    - Our values are uniform noise, which compresses worse than real readings.
+    - >-
+      Our queries are warm. The mean's window is whole buckets, so that the raw and the
+      pre-aggregated table give the same answer.
+    - >-
+      An InfluxDB continuous query only follows the clock, so its statement runs once over the
+      loaded rows, while the table settles.
+    - >-
+      Debian's TimescaleDB, which the source portable uses, has neither compression nor continuous
+      aggregates.
+    - >-
+      The request mix approximates the four published shares (96, 74, 84 and 60%) by 96, 75, 85 and
+      60%, and takes them as independent. A request for the latest value asks for one sensor.
+    - Each database runs on a single node.
   figures:
     - step: concurrency
       title: Peak rate
@@ -123,7 +140,21 @@ iot:
   source: LuizFerK/iot-benchrunner, 2026, the small size
   scale: paper
   testbed: 5 clients and 10 devices of 10 sensors; one database at a time, tuned.
-  differences: []
+  differences:
+    - >-
+      InfluxDB and TimescaleDB keep a row for each reading, where iot-benchmark has a column for
+      each sensor. All values are doubles.
+    - >-
+      A late reading comes late with its own timestamp, so the data is the same with and without.
+      20% are late, all sensors of a device together, by a Poisson lag with a mean of 30 min.
+    - The value filter keeps about half of the readings.
+    - >-
+      InfluxDB is asked in InfluxQL and written by line protocol. TimescaleDB is written by binary
+      COPY.
+    - >-
+      The first batches are warm-up, and every query has run once before it is timed. Every answer
+      is checked.
+    - Our memory figures leave the page cache out.
   figures:
     - step: write
       title: Points written
@@ -155,7 +186,19 @@ machine-cycle:
     Things Context", 2019, tables III and IV
   scale: paper
   testbed: Five channels at 1 kHz; 5 minutes of warm-up, and 15 measured.
-  differences: []
+  differences:
+    - Our signal is generated, with a cycle of 331 ms and times from 2022. It is sent in real time.
+    - >-
+      The reader runs after the writer, not beside it, and on the whole signal. If UDP lost rows,
+      the signal is first loaded again over HTTP.
+    - >-
+      Client and server may share a machine, so network is the payload on the socket, without
+      headers.
+    - >-
+      The client is one C program for all databases, with every driver that was built, so its memory
+      differs little between them.
+    - The server's memory leaves the page cache out.
+    - Difficulty is the study's own judgement, unless --difficulty replaces it.
   scores:
     - step: write
       weights:
