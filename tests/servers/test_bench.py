@@ -3,6 +3,8 @@
 import json
 import sys
 
+import pytest
+
 from tsbed_dev import harness
 
 DATABASES = ["clickhouse", "influxdb", "postgresql"]
@@ -20,4 +22,5 @@ def test_every_measure_is_taken(tmp_path):
         assert f"{measure}.influxdb" in done.stdout
     assert figures["memory_growth"] > 0
     assert figures["overhead_s_per_point"] > 0
+    assert sum(figures["overhead_parts"].values()) == pytest.approx(figures["overhead_s_per_point"])
     assert figures["tsbs_cpu_ratio"] is None

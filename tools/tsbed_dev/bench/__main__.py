@@ -101,9 +101,11 @@ def main(  # noqa: PLR0913
             samples[measure] = max(found.values(), key=_ratio)
         else:
             samples |= {f"{measure}.{name}": taken for name, taken in found.items()}
-    samples["overhead_s_per_point"] = [playbook]
-    files.write_json(output, _document(samples))
+    samples["overhead_s_per_point"] = [(sum(playbook.parts.values()), playbook.points)]
+    parts = {name: seconds / playbook.points for name, seconds in playbook.parts.items()}
+    files.write_json(output, _document(samples) | {"overhead_parts": parts})
     lines = [_line(key, taken) for key, taken in samples.items()]
+    lines += [[f"  {name}", f"{seconds:.2f}", "", "", ""] for name, seconds in parts.items()]
     typer.echo(render(grid(["measure", "median", "range", "target", ""], lines, text_columns=1)))
     if not os.environ.get("TSBS_BIN"):
         typer.echo("tsbs_cpu_ratio was not measured: TSBS_BIN is not set.")

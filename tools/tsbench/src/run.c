@@ -202,12 +202,14 @@ static void write_result(struct run *run)
 struct outcome run_point(const struct point *point)
 {
     struct run run = {.point = point, .result = json_object()};
+    const nanos began = clock_now();
     if (progress_start(&run.progress)) {
         run_phases(&run);
         progress_stop(&run.progress);
     } else {
         outcome_note(&run.outcome, STATUS_FAILED, &(struct error){.text = "cannot start a thread"});
     }
+    note_seconds(&run, "elapsed_seconds", clock_now() - began);
     write_result(&run);
     json_decref(run.result);
     return run.outcome;
