@@ -79,7 +79,7 @@ def _summary_rows(job: Job, folder: Path, slices: list[Result], worst: Result) -
             names = [entry["name"] for entry in group["read"]["mix"]]
             common["cache"] = "cold" if job.cold else "warm"
         for name in names:
-            row = common | {"operation": name, "sensors": job.spec["dataset"]["sensors"]}
+            row: Result = common | {"operation": name, "sensors": job.spec["dataset"]["sensors"]}
             row |= {"status": worst["status"], "message": worst["message"]}
             if row["status"] == "unsupported":
                 yield row | operations.Tally().columns()
