@@ -14,7 +14,9 @@
   ansible.builtin.command:
     argv: ["{{ __iotdb_java }}", --full-version]
   register: __iotdb_runtime
+  check_mode: false
   changed_when: false
+  failed_when: __iotdb_runtime.rc != 0 and not ansible_check_mode
 
 - name: Look for IoTDB's jars
   ansible.builtin.stat:

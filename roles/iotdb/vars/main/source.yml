@@ -6,10 +6,14 @@ __iotdb_programs:
   launcher.py: "{{ lookup('ansible.builtin.file', 'launcher.py', rstrip=false) }}"
 
 # The oldest that the release has from 17 on.
-__iotdb_java_package: >-
-  openjdk-{{ 17 if ansible_facts.tsbed_host.distribution.version in ['12', '22.04'] else 21
-  }}-jre-headless
-__iotdb_java: /usr/bin/java
+__iotdb_java_version: >-
+  {{ 17 if ansible_facts.tsbed_host.distribution.version in ['12', '22.04'] else 21 }}
+__iotdb_java_package: openjdk-{{ __iotdb_java_version }}-jre-headless
+# Not the host's default, which may be any other.
+__iotdb_java: >-
+  /usr/lib/jvm/java-{{ __iotdb_java_version }}-openjdk-{{
+  ansible_facts.tsbed_host.architecture | replace('x86_64', 'amd64') | replace('aarch64', 'arm64')
+  }}/bin/java
 
 __iotdb_maven_dir: "{{ __iotdb_home }}/maven"
 __iotdb_maven_files:
