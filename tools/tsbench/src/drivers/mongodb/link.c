@@ -109,10 +109,11 @@ static mongoc_client_t *new_client(const struct target *target)
 {
     mongoc_uri_t *uri = mongoc_uri_new(
         "mongodb://tsbed.invalid/?directConnection=true&appName=tsbench&authSource=admin"
-        "&authMechanism=SCRAM-SHA-256&retryWrites=false&retryReads=false"
+        "&retryWrites=false&retryReads=false"
         "&heartbeatFrequencyMS=2000000000&socketCheckIntervalMS=2000000000"
         "&connectTimeoutMS=2000000");
-    const bool named = uri && mongoc_uri_set_username(uri, target->user) &&
+    const bool named = uri && mongoc_uri_set_auth_mechanism(uri, "SCRAM-SHA-256") &&
+                       mongoc_uri_set_username(uri, target->user) &&
                        mongoc_uri_set_password(uri, target->password ? target->password : "");
     mongoc_client_t *client = named ? mongoc_client_new_from_uri(uri) : NULL;
     mongoc_uri_destroy(uri);
