@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import oracle
+from tsbed import paths
 from tsbed_dev import harness
 
 EMPTY = b'{"results":[{"statement_id":0}]}'
@@ -228,7 +229,9 @@ def test_a_proxy_in_the_environment_is_ignored(tsbench, server):
     assert len(server.writes) == 10
 
 
-@pytest.mark.parametrize("driver", ["clickhouse", "influxdb", "postgresql"])
+@pytest.mark.parametrize(
+    "driver", [path.name for path in sorted(paths.TSBENCH.glob("src/drivers/*/"))]
+)
 def test_a_silent_server_times_out(tsbench, driver):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         point = {"target": target(silent.getsockname()[1], driver), "dataset": DATASET}
