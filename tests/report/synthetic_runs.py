@@ -44,6 +44,7 @@ class RunBuilder:
         self.busy = []  # what Glances shows during each row's point
         self.server_ahead_s = 0
         self.interval_us = 10**6
+        self.dataset = {"values": "walk"}
         self.roles = {"server": ["m1"], "client": ["m2"]}
         self.manifest = {
             "format_version": 1,
@@ -138,7 +139,8 @@ class RunBuilder:
         ]
         write_csv(folder / "ops.csv", operations)
         windows = [[start_s * 10**6, int((start_s + row["seconds"]) * 1e6)]]
-        result = {"windows": windows, "spec": {"dataset": {"interval_us": self.interval_us}}}
+        dataset = self.dataset | {"interval_us": self.interval_us}
+        result = {"windows": windows, "spec": {"dataset": dataset}}
         (folder / "result.json").write_text(json.dumps(result | {"slices": row.get("slices", [])}))
         if "answers" in row:
             lines = [{"operation": row["operation"]} | answer for answer in row["answers"]]

@@ -11,7 +11,11 @@ from tsbed.report import Report
     [
         ({}, "held", "Nothing was lost."),
         ({"held": False}, "not held", "It reached 25,000 sensors every 10s (2.50k rows/s)."),
-        ({"rows_lost": 100}, "held, with loss", "It lost 200 of 40,000 rows (0.500%)."),
+        (
+            {"rows_lost": 100, "table_rows": 19_900},
+            "held, with loss",
+            "It lost 200 of 40,000 rows (0.500%).",
+        ),
         ({"status": "unchecked"}, "held", "The stored rows were not checked."),
         ({"status": "wrong", "message": "3 rows are missing"}, "not held", "3 rows are missing."),
         ({"status": "unverified"}, "not verified", "Unverified."),
@@ -58,7 +62,8 @@ def test_the_verdict_on_capacity_is_in_the_users_terms(shown, run):
     got = shown(run.capacity("influxdb", [(50_000, 55_000), (48_000, 52_000)]))
     for said in (
         "hold: 40,000 sensors every 2s (20.0k rows/s)",
-        "write p99 within 100 ms; from a table of 10.0k rows; the worst of 2 repeats",
+        "write p99 within 100 ms; from a table of 10.0k rows; every rate was sent as 10 sensors",
+        "the worst of 2 repeats",
         "It sustains 96,000 sensors every 2s (48.0k rows/s), confirmed for 60 s.",
         "It failed at 52.0k rows/s: write p99 was 900 ms.",
         "A year of the required load takes 6.31 TB.",  # 10 bytes a row
@@ -82,6 +87,27 @@ def test_a_search_is_ranked_by_capacity_and_is_never_the_load(shown, run):
     assert searched["entries"][-1]["excluded"] == "no rate held"
     assert "It sustains at least 90,000 sensors" in got.text
     assert not got.fixed_rates
+
+
+@pytest.mark.parametrize(
+    ("dataset", "said"),
+    [
+        ({}, "compresses worse"),
+        ({"file": "a", "repeat_time": 1, "repeat_sensors": 3}, "compress better"),
+        ({"file": "a", "repeat_time": 1, "repeat_sensors": 1}, None),
+        ({"values": "sine"}, None),
+    ],
+)
+def test_a_size_of_unreal_data_says_so(shown, run, dataset, said):
+    run.dataset = dataset
+    got = shown(run.capacity("influxdb", [(30_000, 33_000)]))
+    for text in (got.text, str(got.caveats)):
+        assert f"{said} than real readings" in text if said else "real readings" not in text
+
+
+def test_bursts_count_at_their_mean_interval(shown, run):
+    run.interval_us, run.dataset = 900 * 10**6, {"burst": 3}
+    assert "live: 3,000 sensors every 5m" in shown(run.paced("influxdb", 10)).text
 
 
 def test_brackets_that_overlap_give_no_winner(shown, run):

@@ -71,7 +71,9 @@ def test_any_workload_is_scored_on_request_per_row_or_query(shown, run):
 
 
 def test_a_target_that_lost_rows_is_scored_but_not_ranked(shown, run):
-    run.paced("influxdb@udp", 5000, rows_lost=10, **HALF).paced("mariadb", 5000, **COSTS)
+    run.paced("influxdb@udp", 5000, rows_lost=10, table_rows=19_990, **HALF).paced(
+        "mariadb", 5000, **COSTS
+    )
     got = shown(ask(run.paced("mongodb", 5000, status="failed", server_cpu_s=10**9)))
     assert list(scores(got).items()) == [("mariadb", 0), ("influxdb@udp", 50), ("mongodb", None)]
     assert got.scores[0]["verdict"] == "no verdict"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median, stdev
 
 from tsbed import units
-from tsbed.analysis import logs
+from tsbed.analysis import datasets, logs
 from tsbed.analysis.agreement import Agreement
 from tsbed.analysis.experiments import Experiment
 from tsbed.analysis.runs import Cell, Run
@@ -130,6 +130,16 @@ def _data_size(run: Run) -> Iterator[Caveat]:
         )
 
 
+def _values(run: Run) -> Iterator[Caveat]:
+    sized = {cell.place[:2]: cell for cell in run.cells.values() if cell.values("size_bytes")}
+    steps: dict[str | None, list[str]] = defaultdict(list)
+    for cell in sized.values():
+        steps[datasets.size_bias(cell)].append(cell.place.step)
+    for bias in filter(None, steps):
+        where = f" of {some(steps[bias])}" * (len(steps) > 1)
+        yield Caveat("Sizes depend on the data", f"The values{where} are {bias}.")
+
+
 def _precision(run: Run) -> Iterator[Caveat]:
     ranked = [cell for cell in run.cells.values() if not cell.excluded]
     samples = [[math.log(v) for v in map(summary.headline, cell.rows) if v] for cell in ranked]
@@ -160,7 +170,16 @@ def _absences(run: Run) -> Iterator[Caveat]:
 
 
 def _of_run(run: Run) -> Iterator[Caveat]:
-    checks = (_completeness, _statuses, _testbed, _servers, _data_size, _precision, _absences)
+    checks = (
+        _completeness,
+        _statuses,
+        _testbed,
+        _servers,
+        _data_size,
+        _values,
+        _precision,
+        _absences,
+    )
     for check in checks:
         yield from check(run)
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tsbed.analysis import logs
-from tsbed.analysis.runs import Cell, dig
+from tsbed.analysis import datasets
+from tsbed.analysis.runs import Cell
 
 Outcome = Literal["held", "held, with loss", "not held", "not verified", "unsupported"]
 
@@ -20,14 +20,6 @@ class Holding:
     reached: float | None
     rows: int
     rows_lost: int | None
-
-
-def interval_us(cell: Cell) -> float | None:
-    """Return the mean time between two readings of a sensor in a cell's dataset."""
-    for result in logs.results(cell):
-        if interval := dig(result, "spec", "dataset", "interval_us"):
-            return float(interval / (dig(result, "spec", "dataset", "burst") or 1))
-    return None
 
 
 def _outcome(cell: Cell) -> Outcome:
@@ -48,7 +40,7 @@ def holding(cell: Cell) -> Holding:
         cell,
         _outcome(cell),
         rate=max(cell.values("rate"), default=0),
-        interval_us=interval_us(cell),
+        interval_us=datasets.interval_us(cell),
         reached=min(cell.values("rows_per_s"), default=None),
         rows=cell.rows_written,
         rows_lost=sum(cell.values("rows_lost")) if checked else None,

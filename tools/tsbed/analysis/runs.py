@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from tsbed.results import manifest, mixes, summary
+from tsbed.results import manifest, mixes, summary, table
 from tsbed.results.summary import Row, centre
 
 # How often a point is sampled does not change what it asks of the server.
@@ -171,8 +171,8 @@ class Cell:
 
     @property
     def rows_written(self) -> int:
-        """The rows that all repeats sent, warm-up included: what a loss is a share of."""
-        return sum(row["table_rows"] or row["rows"] or 0 for row in self.rows)
+        """The rows that all repeats sent."""
+        return sum(map(table.rows_sent, self.rows))
 
     @property
     def unchecked(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tsbed import units
-from tsbed.analysis import standings
+from tsbed.analysis import datasets, standings
 from tsbed.analysis.capacity import Capacity
 from tsbed.analysis.caveats import LONGEST_MESSAGE
 from tsbed.analysis.findings import Findings
@@ -114,8 +114,9 @@ def _footprint(found: Capacity) -> Iterator[str]:
     target = found.cell.target
     if year := found.bytes_a_year:
         load = "the required load" if found.search.required_rows_per_s else "that rate"
-        lacking = f" ({standings.UNCOMPRESSED})" * target.cut_down
-        yield f"A year of {load} takes {units.format_count(year, 'B')}{lacking}."
+        bias = standings.UNCOMPRESSED if target.cut_down else datasets.size_bias(found.cell)
+        remark = f" ({bias})" if bias else ""
+        yield f"A year of {load} takes {units.format_count(year, 'B')}{remark}."
     if (size := found.row["size_bytes"]) and (memory := target.run.memory_bytes):
         sizes = f"({units.format_count(size, 'B')} against {units.format_count(memory, 'B')})"
         if size < memory:
@@ -145,6 +146,8 @@ def _capacity(name: str, capacities: Sequence[Capacity]) -> Ruling:
     if search.preload_rows is not None:
         rows = f"{units.format_count(search.preload_rows)} rows"
         context.append(f"from a table of {rows}" if search.preload_rows else "from an empty table")
+    if sensors := capacities[0].row["sensors"]:
+        context.append(f"every rate was sent as {sensors:,} sensors")
     context.append(_worst_of([found.cell for found in capacities]))
     load = _sensors(need, search.interval_us) if need else "the highest rate that is sustained"
     return Ruling(f"{name}: {load}", "; ".join(context), list(map(_of_capacity, capacities)))

@@ -157,6 +157,12 @@ def unsupported(rows: Iterable[summary.Row]) -> list[str]:
     return lines
 
 
+def rows_sent(row: summary.Row) -> int:
+    """Return the rows that an ingest sent, warm-up included: what a loss is a share of."""
+    stored: int | None = row["table_rows"]
+    return (row["rows"] or 0) if stored is None else stored + (row.get("rows_lost") or 0)
+
+
 def loss(lost: int, sent: int) -> str:
     """Write how many rows were lost."""
     if sent < lost:
@@ -171,7 +177,7 @@ def losses(rows: Iterable[summary.Row]) -> list[str]:
         if row["operation"] == "ingest":
             total = totals[row["db"], row["step"]]
             total[0] += row.get("rows_lost") or 0
-            total[1] += row["table_rows"] or row["rows"] or 0
+            total[1] += rows_sent(row)
     return [f"{db}, {step}: {loss(*total)}." for (db, step), total in totals.items() if total[0]]
 
 
