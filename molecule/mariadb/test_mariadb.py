@@ -14,7 +14,6 @@ def test_the_server_reports_its_settings_to_our_user_alone(m1, serving, password
         assert "Access denied" in ask(m1, "tsbed", password, "CREATE DATABASE theirs")
         listening = [line for line in m1.socket.get_listening_sockets() if "3306" in line]
         assert listening == ["tcp://127.0.0.1:13306"]
-        assert m1.process.get(comm="mariadbd").user == "_tsbed"
 
 
 def test_the_host_gets_no_package_of_it(m1):

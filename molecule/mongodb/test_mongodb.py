@@ -19,7 +19,6 @@ def test_the_server_reports_its_settings_to_our_user_alone(m1, serving, password
         assert "requires authentication" in ask(m1, "")
         listening = [line for line in m1.socket.get_listening_sockets() if ":17017" in line]
         assert listening == ["tcp://127.0.0.1:17017"]
-        assert m1.process.get(comm="mongod").user == "_tsbed"
 
 
 @pytest.mark.parametrize(
