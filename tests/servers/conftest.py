@@ -6,6 +6,21 @@ from testbed_runs import DATABASES, Playbook, provision
 from tsbed import catalogue
 from tsbed_dev import harness
 
+# `make test` has time for these on the databases that are not the usual four,
+ON_EVERY_DATABASE = ("shipped_mixes", "cycle_search", "altered", "refused_login", "unprivileged")
+# and runs these, which are about tsbench's clock and not about a driver, on one.
+ON_ONE_DATABASE = ("a_stall", "a_rate", "a_starved")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        name = item.callspec.params.get("service") if hasattr(item, "callspec") else None
+        if name and name != DATABASES[-1] and any(word in item.name for word in ON_ONE_DATABASE):
+            item.add_marker("slow")
+        if name and name not in DATABASES and not any(w in item.name for w in ON_EVERY_DATABASE):
+            item.add_marker("slow")
+
 
 @pytest.fixture(scope="session")
 def provisioned():

@@ -153,3 +153,9 @@ def test_all_means_what_the_source_can_install_by_itself():
     }
     assert names["docker"] == catalogue.default_names()
     assert names["portable"] == [*names["docker"], "iotdb", "mariadb"]
+
+
+def test_an_unknown_database_is_refused_with_its_line(workload_file):
+    text = (paths.WORKLOADS / "iot.yml").read_text().replace("[iotdb,", "[iot,")
+    with pytest.raises(TsbedError, match=r"plant.yml:6: 'databases' .*Unknown database 'iot'"):
+        load(workload_file(text))

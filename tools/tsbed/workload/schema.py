@@ -4,7 +4,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from tsbed import units
+from tsbed import catalogue, units
+from tsbed.errors import TsbedError
 from tsbed.workload.dataset import AnyDataset, Dataset, DatasetChanges
 from tsbed.workload.fields import (
     MAX_REPEATS,
@@ -39,6 +40,17 @@ __all__ = [
     "check_name",
     "count_within",
 ]
+
+
+def _targets(value: object) -> list[str]:
+    names = units.parse_list(value)
+    try:
+        for name in names:
+            if name.lower() != "all":
+                catalogue.target_name(name)
+    except TsbedError as error:
+        raise ValueError(str(error)) from None
+    return names
 
 
 class Step(Model):
@@ -111,7 +123,7 @@ class Workload(Model):
 
     version: Annotated[int, BeforeValidator(units.parse_count)]
     description: str | None = None
-    databases: Annotated[list[str], BeforeValidator(units.parse_list)] | None = None
+    databases: Annotated[list[str], BeforeValidator(_targets)] | None = None
     repeats: Annotated[int, BeforeValidator(count_within(1, MAX_REPEATS))] = 1
     dataset: AnyDataset
     timeouts: Timeouts = Timeouts()
