@@ -31,6 +31,10 @@ def test_a_fixed_rate_is_held_or_not_in_sensors(shown, run, columns, outcome, sa
         assert ("Nothing was lost" in text) == (set(columns) <= {"held"})
 
 
+def test_a_short_time_is_not_rounded_to_nothing(shown, run):
+    assert "for 0.5 s;" in shown(run.paced("influxdb", 5000, seconds=0.5)).text
+
+
 def test_one_repeat_that_fell_behind_is_enough(shown, run):
     run.paced("influxdb", 5000).rows[1]["rate_met"] = "false"
     assert "influxdb: NOT HELD." in shown(run).text

@@ -7,6 +7,7 @@ import pytest
 
 from report.synthetic_runs import RunBuilder
 from tsbed.analysis import findings
+from tsbed.plan import make_plan
 from tsbed.report import Report, outline
 
 
@@ -91,3 +92,32 @@ def test_the_published_figure_of_a_mix_is_its_entries_mean(shown, tmp_path):
     run = RunBuilder(tmp_path, "iot")
     run.mix("iotdb", {"a": (90, [10]), "b": (5, [20]), "c": (5, [60])}, "value-filter")
     assert "| ours (clients=1, cache=warm) | 33.0 |" in shown(run).md
+
+
+@pytest.mark.parametrize(
+    ("workload", "load", "questions", "scored"),
+    [
+        ("katrin", "load", 12, []),
+        ("iot", "write", 12, []),
+        ("machine-cycle", "write", 5, ["write", "read"]),
+    ],
+)
+def test_a_shipped_workload_has_its_load_and_a_short_first_screen(
+    shown, tmp_path, workload, load, questions, scored
+):
+    plan = make_plan({"workload": workload, "repeats": 1})
+    run = RunBuilder(tmp_path, workload)
+    run.manifest |= plan.substance()
+    db = plan.targets[0]["name"]
+    for point in plan.workloads[0].points:
+        common = {"step": point.step.name, "point": point.label}
+        if point.ingest:
+            run.ingest(db, [9], rows=point.rows, rate=point.ingest.get("rate"), **common)
+        else:
+            (group,) = point.groups(1, 1)
+            run.mix(db, {entry["name"]: (2, [1]) for entry in group["read"]["mix"]}, **common)
+    got = shown(run)
+    assert (got.answers[0]["step"], got.answers[-1]["step"]) == (load, load)
+    assert len(got.answers) == questions
+    assert [each["step"] for each in got.scores] == scored
+    assert got.published["differences"]

@@ -25,6 +25,10 @@ def _rate(rate: float) -> str:
     return f"{units.format_count(rate)} rows/s"
 
 
+def _time(seconds: float) -> str:
+    return units.format_roughly(seconds) if seconds >= 10 else f"{seconds:.2g} s"
+
+
 def _sensors(rate: float, interval_us: float | None) -> str:
     """Write a rate as the sensors that it serves in full."""
     if not interval_us:
@@ -82,7 +86,7 @@ def _fixed_rate(name: str, holdings: Sequence[Holding]) -> Ruling:
     interval_us = next(filter(None, (holding.interval_us for holding in holdings)), None)
     load = _sensors(max(holding.rate for holding in holdings), interval_us)
     seconds = min((value for cell in cells for value in cell.values("seconds")), default=None)
-    context = [seconds and f"for {units.format_roughly(seconds)}", _worst_of(cells)]
+    context = [seconds and f"for {_time(seconds)}", _worst_of(cells)]
     statements = list(map(_of_holding, holdings))
     return Ruling(f"{name}: {load}", "; ".join(filter(None, context)), statements)
 
@@ -91,7 +95,7 @@ def _bracket(found: Capacity, held: float) -> Iterator[str]:
     search = found.search
     if held:
         hold = search.hold_s or found.row["seconds"]
-        confirmed = f", confirmed for {units.format_roughly(hold)}" if hold else ""
+        confirmed = f", confirmed for {_time(hold)}" if hold else ""
         least = "at least " * (found.failed is None)
         yield f"It sustains {least}{_sensors(held, search.interval_us)}{confirmed}."
     else:
