@@ -50,15 +50,14 @@ def _present(layout: Layout, verdict: Verdict, steps: Steps) -> str | None:
 
 def _take_down(layout: Layout, verdict: Verdict, steps: Steps, *, erase: bool) -> bool:
     """Return whether the file system at the mount point was, or would be, ours."""
-    kept = [disk for members in verdict.kept.values() for disk in members]
-    mounted = any(disk.mounts for disk in kept)
+    mounted = any(disk.mounts for disk in verdict.ours)
     if mounted and steps.will(f"unmount {layout['mount']}"):
         steps.run("umount", layout["mount"])
     if layout["raid"]:
         raid60.stop(layout, verdict, steps, erase=erase)
     elif erase and guard.our_xfs(disk := verdict.disks[0]) and steps.will(f"erase {disk.path}"):
         steps.wipe(disk.path)
-    return mounted or bool(kept and not Path(layout["mount"]).is_mount())
+    return mounted or bool(verdict.ours and not Path(layout["mount"]).is_mount())
 
 
 def manage(params: dict[str, Any]) -> dict[str, Any]:

@@ -13,8 +13,8 @@
 #   variants         `stock` is the server's own defaults, and names every key of `schema`
 #                    (null where only some variants have it);
 #                    `default` is the name without a variant, and what others extend unless they say.
-#                    `cluster`: it spans all hosts in `servers`. `gather`: one write of its layout
-#                    holds so much time. `lossy`: its transport may drop rows
+#                    `cluster`: it spans all hosts in `servers`. `gather`: one write of its
+#                    layout holds so much time. `lossy`: its transport may drop rows
 
 clickhouse:
   default: true

@@ -9,14 +9,13 @@ struct mix_entry {
     const char *type;
     int64_t weight;
     int64_t window_us;
-    int64_t recent_us;  /* if set, the window ends within so much of the newest reading */
-    bool aligned;       /* the window is whole buckets */
-    struct query shape; /* without a window; with `sensors` NULL, `sensor_count` are drawn */
-
-    bool cycle; /* a search in the window (cycle.h), not one query */
-    enum cycle_search search;
+    int64_t recent_us;     /* if set, the window ends within so much of the newest reading */
+    struct query shape;    /* without a window; with `sensors` NULL, `sensor_count` are drawn */
     const char *statement; /* the user's own text, to run in place of the query */
-    bool unchecked;        /* that text is not meant to give the query's answer */
+    enum cycle_search search;
+    bool cycle;     /* a search in the window (cycle.h), not one query */
+    bool aligned;   /* the window is whole buckets */
+    bool unchecked; /* the statement is not meant to give the query's answer */
 };
 
 struct mix {

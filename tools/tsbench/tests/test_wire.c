@@ -22,10 +22,9 @@ TEST(line_protocol_keeps_every_value_a_float)
     const struct batch batch = {3, (int64_t[]){5, 5, 1640995200000000},
                                 (int64_t[]){0, 123456789, 7}, (double[]){2147483647, -0.1, 1e300}};
     struct buffer out = encode("influxdb", &batch);
-    assert_string_equal(out.data,
-                        "sensor_data,sensor_id=0 value=2147483647 5\n"
-                        "sensor_data,sensor_id=123456789 value=-0.1 5\n"
-                        "sensor_data,sensor_id=7 value=1e+300 1640995200000000\n");
+    assert_string_equal(out.data, "sensor_data,sensor_id=0 value=2147483647 5\n"
+                                  "sensor_data,sensor_id=123456789 value=-0.1 5\n"
+                                  "sensor_data,sensor_id=7 value=1e+300 1640995200000000\n");
     buffer_free(&out);
 }
 

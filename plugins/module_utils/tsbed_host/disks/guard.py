@@ -34,9 +34,14 @@ class Verdict:
     erasable: set[str]
 
     @property
+    def ours(self) -> list[Disk]:
+        """Those that are kept."""
+        return [disk for members in self.kept.values() for disk in members]
+
+    @property
     def disks(self) -> list[Disk]:
         """All of them."""
-        return [disk for members in self.kept.values() for disk in members] + self.fresh
+        return self.ours + self.fresh
 
 
 def array_uuid(disk: Disk, name: str) -> str | None:

@@ -70,7 +70,8 @@ __influxdb_spelling: {time: "{us}u", joint: "|", sensors: "/^({all})$/"}
 __influxdb_rollup_select: >-
   SELECT count(value) AS n, sum(value) AS total, min(value) AS low, max(value) AS high
   INTO sensor_rollup FROM sensor_data
-__influxdb_rollup_groups: GROUP BY time({{ db_service_schema.rollup | tsbed_seconds }}s), * fill(none)
+__influxdb_rollup_groups: >-
+  GROUP BY time({{ db_service_schema.rollup | tsbed_seconds }}s), * fill(none)
 
 # A continuous query only looks at the last interval by the clock. Older rows are filled in by
 # running its statement once, while settling.

@@ -42,7 +42,7 @@ static int64_t parse_sensor(const char *text, size_t size)
 static bool add_text(struct reply *reply, char (*texts)[REPLY_TEXT_SIZE], size_t *count,
                      const char *text, size_t size)
 {
-    if (*count == REPLY_MAX_COLUMNS) {
+    if (*count >= REPLY_MAX_COLUMNS) {
         return FAIL(reply->error, "the answer has more than %d columns", REPLY_MAX_COLUMNS);
     }
     copy_text(texts[(*count)++], REPLY_TEXT_SIZE, text, size);
