@@ -158,6 +158,11 @@ static const struct layout {
 
 static const struct layout *layout_of(const char *type)
 {
+    /* SimpleAggregateFunction(f, T) travels as T. */
+    static const char wrapper[] = "SimpleAggregateFunction(";
+    if (strncmp(type, wrapper, sizeof wrapper - 1) == 0 && strchr(type, ' ')) {
+        type = strchr(type, ' ') + 1;
+    }
     for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
         const size_t size = strlen(layouts[i].prefix);
         if (strncmp(type, layouts[i].prefix, size) == 0 && !isalnum((unsigned char)type[size])) {
