@@ -3,10 +3,12 @@
 import json
 import os
 import pwd
+import shutil
 import subprocess
 import time
 from pathlib import Path
 
+import pytest
 from ansible.module_utils.tsbed_host import processes
 
 import oracle
@@ -20,6 +22,9 @@ _provisioned = set(os.environ.get("PROVISIONED", "").split(","))
 
 
 def provision(*targets):
+    clients = ("micromamba", "mamba", "conda")
+    if any("mongodb" in name for name in targets) and not any(map(shutil.which, clients)):
+        pytest.skip("MongoDB needs micromamba, mamba or conda")
     if missing := [name for name in targets if name not in _provisioned]:
         variables = {"scale": "smoke", "db": missing}
         harness.must(harness.playbook_command(variables, "playbooks/provision.yml"))
