@@ -11,6 +11,7 @@ import pytest
 from ansible.module_utils.tsbed_host import pagecache, processes
 
 import oracle
+from cutting_proxy import cutting_proxy
 from tsbed.workload.load import load
 from tsbed_dev import harness
 from workload_runs import WorkloadRun
@@ -222,6 +223,18 @@ def test_damaged_data_is_wrong(tsbench, loaded, kind):
 def test_a_load_starts_from_an_empty_table(tsbench, loaded):
     result = tsbench.run(loaded | harness.load(10, 4, 7))
     assert (result["status"], result["digest"]["stored"]["rows"]) == ("verified", 10)
+
+
+def test_a_connection_cut_within_a_batch_fails_and_nothing_is_sent_again(tsbench, point):
+    target, writers = point["target"], harness.load(3000, 1, 1000)
+    sent = tsbench.run(point | writers)["groups"][0]["bytes_sent"]
+    tsbench.run(point | {"table": {"reset": True}})
+    with cutting_proxy((target["host"], target["port"]), sent // 2) as proxy:
+        through = {"target": target | {"port": proxy.server_address[1]}, "table": {}}
+        result = tsbench.run(point | writers | through)
+    assert (result["status"], proxy.connections) == ("failed", 1)
+    assert [op["outcome"] for op in oracle.read_csv(tsbench.folder / "ops.csv")] == ["ok", "error"]
+    assert tsbench.run(point | {"table": {"rows": 1000}})["status"] == "verified"
 
 
 def test_a_day_and_two_hours_make_three_chunks_of_twelve_hours(tsbench, loaded, service):

@@ -1,4 +1,4 @@
-"""Users' own statements, rollups and UDP, on the real servers."""
+"""Users' own statements, rollups, UDP and errors in mid-reply, on the real servers."""
 
 import os
 import signal
@@ -74,6 +74,30 @@ class TestLongRange:
         }
         assert all(answer["row_count"] == 39 for answer in run.answers["trend"])
         assert all(20 < answer["rows"][0][0] < 80 for answer in run.answers.get("median", []))
+
+
+def test_errors_after_the_start_of_a_real_reply_fail_the_point(tsbench, variants):  # noqa: ARG001
+    with harness.serving("clickhouse@long-range") as server:
+        throwing = (
+            "SELECT throwIf(number = 500, 'late') FROM numbers(999) SETTINGS max_block_size = 9"
+        )
+        query = {"type": "custom", "statements": {"clickhouse": throwing}, "cache": "cold"}
+        run = WorkloadRun(tsbench, server, DATASET, thrown={"query": query})
+        assert run.results["thrown"]["status"] == "failed"
+        assert "late" in run.results["thrown"]["message"]
+    with harness.serving("influxdb@long-range") as server:
+        point = {"target": harness.target_of(server), "dataset": harness.dataset(5, 10)}
+        tsbench.run(point | harness.load(50, 1, 50))
+        # An integer field of the same name makes it drop our floats.
+        tsbench.execute(
+            point["target"],
+            "SELECT count(value) AS value INTO counted FROM sensor_data WHERE time < 1650000000s"
+            " GROUP BY time(1m) fill(none)",
+            "DROP MEASUREMENT sensor_data",
+            "SELECT value INTO sensor_data FROM counted",
+        )
+        result = tsbench.run(point | harness.load(50, 1, 50) | {"table": {}})
+        assert (result["status"], "partial write" in result["message"]) == ("failed", True)
 
 
 def test_rows_lost_over_udp_are_counted_and_no_other_fault_passes(tsbench, variants):  # noqa: ARG001
