@@ -8,7 +8,8 @@ databases: [iotdb, influxdb, timescaledb]
 # A loop is one batch of every device, so a write's span is loops x timestamps x interval.
 dataset: {devices: 10, sensors: 100, start: 2022-01-01T00:00:00Z, interval: 5s, span: 500000s}
 
-# `write` comes last of the writes, since the reads need its rows. The warm-ups are for a JVM.
+# `write` comes last of the writes, since the reads need its rows. The warm-ups are for a JVM,
+# and the mixes come after them.
 steps:
   - name: batch-small
     dataset: {span: 5000s}
@@ -21,6 +22,12 @@ steps:
   - name: write
     ingest: {clients: 5, timestamps: 100, warmup: 1000}
 
+  - name: latest-point
+    query: {<<: &warmed {clients: 5, runs: 7000, warmup: 2000}, type: latest}
+  - name: downsample
+    query: {<<: *warmed, type: downsample, function: count, window: 250s, bucket: 20s}
+  - name: range-query
+    query: {<<: *warmed, type: raw, window: 250s}
   - name: read
     query:
       <<: &readers {clients: 5, runs: 5000}
@@ -35,12 +42,6 @@ steps:
         - {type: latest}
         - {<<: *range, name: range-newest-first, order: newest_first}
         - {<<: *range_filtered, name: range-filtered-newest-first, order: newest_first}
-  - name: latest-point
-    query: {<<: *readers, type: latest}
-  - name: downsample
-    query: {<<: *readers, type: downsample, function: count, window: 250s, bucket: 20s}
-  - name: range-query
-    query: {<<: *readers, type: raw, window: 250s}
   - name: value-filter
     query: {<<: *readers, mix: [*range_filtered, *count_filtered, *count_all]}
 
@@ -52,24 +53,24 @@ scales:
       batch-large: {dataset: {span: 10000s}, ingest: {warmup: 10}}
       out-of-order: {ingest: {warmup: 10, late: {lag: 5m}}}
       write: {ingest: {warmup: 10}}
-      read: &ten {query: {runs: 10}}
-      latest-point: *ten
+      latest-point: &ten {query: {runs: 10, warmup: 0}}
       downsample: *ten
       range-query: *ten
+      read: *ten
       value-filter: *ten
 
   quick:
     repeats: 3
     dataset: {span: 40000s}
     steps:
-      batch-small: {dataset: {span: 1000s}, ingest: {warmup: 500}}
+      batch-small: {dataset: {span: 4000s}, ingest: {warmup: 6000}}
       batch-large: {dataset: {span: 40000s}, ingest: {warmup: 20}}
       out-of-order: {ingest: {warmup: 200}}
       write: {ingest: {warmup: 200}}
-      read: &hundred {query: {runs: 100}}
-      latest-point: *hundred
-      downsample: *hundred
-      range-query: *hundred
+      latest-point: &short {query: {runs: 1000, warmup: 800}}
+      downsample: *short
+      range-query: *short
+      read: {query: {runs: 100}}
       value-filter: {query: {runs: 30}}
 
   small: {}
@@ -80,10 +81,10 @@ scales:
     steps:
       batch-small: {dataset: {span: 25000s}}
       batch-large: {dataset: {span: 25000000s}}
+      latest-point: &medium_warmed {query: {runs: 27000}}
+      downsample: *medium_warmed
+      range-query: *medium_warmed
       read: &medium {query: {runs: 25000}}
-      latest-point: *medium
-      downsample: *medium
-      range-query: *medium
       value-filter: *medium
 
   large:
@@ -93,8 +94,8 @@ scales:
       batch-large: {dataset: {span: 25000000s}, ingest: {clients: 10}}
       out-of-order: {ingest: {clients: 10}}
       write: {ingest: {clients: 10}}
+      latest-point: &large_warmed {query: {clients: 10, runs: 52000}}
+      downsample: *large_warmed
+      range-query: *large_warmed
       read: &large {query: {clients: 10, runs: 50000}}
-      latest-point: *large
-      downsample: *large
-      range-query: *large
       value-filter: *large

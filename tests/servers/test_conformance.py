@@ -132,7 +132,7 @@ def test_devices_late_rows_bursts_and_the_queries_of_the_shipped_mixes(tsbench, 
     late = {"share": "30%", "lag": "1m"}
     half = {"min": 2**30, "max": 2**31}
     mix = [
-        *load("iot").workload.dump()["steps"][4]["query"]["mix"],
+        *load("iot").workload.dump()["steps"][-2]["query"]["mix"],
         {"name": "several", "type": "exact", "sensors": 5, "recent": "1m"},
         {"name": "ever", "type": "raw", "window": "all", "order": "newest_first", "limit": 7},
         {"name": "ever-max", "type": "aggregate", "function": "max", "window": "all", **half},

@@ -69,6 +69,7 @@ def test_a_value_that_ansible_cut_at_a_space_is_refused(playbook):
     assert "cut at a space" in playbook.output
 
 
+@pytest.mark.slow
 def test_variants_run_side_by_side_with_their_own_settings(playbook):
     targets = ["postgresql@stock", "postgresql@paper", "clickhouse@durable"]
     playbook.passes(db=",".join(targets), scale="smoke", steps="q1")
@@ -121,6 +122,7 @@ def test_a_foreign_server_on_one_of_our_ports_is_refused_at_once(playbook):
     assert not playbook.results.exists()
 
 
+@pytest.mark.slow
 def test_a_busy_neighbour_is_warned_of_and_a_port_taken_later_fails_one_target(playbook):
     busy = "open('/proc/self/comm', 'w').write('their-db')\nwhile True: pass"
     with subprocess.Popen([sys.executable, "-c", busy]) as theirs:

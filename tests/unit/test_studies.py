@@ -59,7 +59,7 @@ def test_iot_has_nine_scenarios_at_three_sizes(size, clients, devices, each, loo
     assert (len(points), {point.clients for point in points}) == (9, {clients})
     assert [point.batch_size() for point in points[:4]] == [n * each for n in (1, 1000, 100, 100)]
     assert {point.rows // point.batch_size() for point in points[:4]} == {devices * loops}
-    assert len(points[4].questions) == 10
+    assert len(points[-2].questions) == 10
 
 
 def test_the_reads_of_iot_need_no_load_of_their_own():

@@ -74,6 +74,10 @@ class Run:
         """Return a value of the manifest, or None."""
         return dig(self.manifest, *keys)
 
+    def host(self, role: str) -> dict[str, Any]:
+        """Return what is known of the first host in a role."""
+        return next(iter(self.hosts(role).values()), {})
+
     def hosts(self, role: str) -> dict[str, dict[str, Any]]:
         """Return what is known of each host that was a `server`, or a `client`."""
         hosts = (self.fact("hosts") or {}).items()

@@ -1,11 +1,13 @@
 """What differs between the testbeds of two runs: versions, settings, hardware and workloads."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tsbed.results.manifest import Manifest
 
 # What names a place or a moment, and says nothing of speed.
 _INCIDENTAL = {"host", "data_dir", "fixed_settings", "free_bytes", "path", "disk", "cores", "roles"}
+_INCIDENTAL |= {"hosts"}
 _LONGEST_VALUE = 60
 
 
@@ -37,9 +39,11 @@ def _testbed(manifest: Manifest) -> dict[str, object]:
         "one_machine": manifest.get("one_machine"),
         "tsbench": _essential(manifest.get("client")),
     }
+    seen: Counter[str] = Counter()
     for host in manifest.get("hosts", {}).values():
         role = "server" if "server" in host.get("roles", []) else "client"
-        facts[f"{role} host"] = _essential(host)
+        seen[role] += 1
+        facts[f"{role} host" + f" {seen[role]}" * (seen[role] > 1)] = _essential(host)
     for name, server in manifest.get("servers", {}).items():
         live = server.get("live_settings", {})
         settings = server.get("settings", {}) | live
