@@ -22,7 +22,7 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
 }
 IN_HOME = ["venv", "roots", "launchers", "conda", "iotdb", "tsbench", "glances.conf", "meter.py"]
 IN_STATE = ["targets", "runs", "processes", "downloads", "packages", "kernel.json"]
-IN_STATE += ["password", "client.json", "server.pid"]
+IN_STATE += ["recordings", "password", "client.json", "server.pid"]
 
 
 def _remove(paths: list[Path], *, dry: bool) -> list[str]:
