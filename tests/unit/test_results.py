@@ -200,7 +200,9 @@ def test_differences_name_versions_settings_and_hardware_but_not_places():
 
 def test_every_host_of_a_role_is_compared():
     def testbed(*cpus):
-        return {"hosts": {f"s{i}-{n}": {"roles": ["server"], "cpus": n} for i, n in enumerate(cpus)}}
+        return {
+            "hosts": {f"s{i}-{n}": {"roles": ["server"], "cpus": n} for i, n in enumerate(cpus)}
+        }
 
     assert differences.between(testbed(2, 4), testbed(8, 4, 4)) == [
         "server host.cpus: 2 -> 8",

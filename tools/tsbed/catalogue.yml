@@ -11,10 +11,11 @@
 #   bytes_per_row, rows_per_s
 #                    rough, for `tsbed plan` and the free-disk check only
 #   variants         `stock` is the server's own defaults, and names every key of `schema`
-#                    (null where only some variants have it);
-#                    `default` is the name without a variant, and what others extend unless they say.
-#                    `cluster`: it spans all hosts in `servers`. `gather`: one write of its
-#                    layout holds so much time. `lossy`: its transport may drop rows
+#                    (null where only some variants have it). `default` is the name without a
+#                    variant, and what others extend unless they say. Besides settings and schema:
+#                      cluster  it spans all hosts in `servers`
+#                      gather   one write of its layout holds so much time
+#                      lossy    its transport may drop rows
 
 clickhouse:
   default: true
