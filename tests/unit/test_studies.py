@@ -8,6 +8,7 @@ import pytest
 from tsbed import catalogue, paths, schedule, schemafile
 from tsbed.errors import TsbedError
 from tsbed.plan import make_plan
+from tsbed.results import point
 from tsbed.workload.load import load
 
 SCALES = [
@@ -33,7 +34,7 @@ def test_a_resolved_study_is_itself_a_workload(workload_file, name, scale):
 
 
 def test_katrin_has_its_rows_its_need_and_its_requests():
-    points = {point.step.name: point for point in load("katrin", "paper").points}
+    points = {p.step.name: p for p in load("katrin", "paper").points}
     assert points["load"].rows == 10_000 * 730 * 96 * 3
     assert points["cardinality"].dataset.sensors == 1_000_000
     need = points["requirement"]
@@ -56,9 +57,9 @@ def test_katrin_has_its_rows_its_need_and_its_requests():
 )
 def test_iot_has_nine_scenarios_at_three_sizes(size, clients, devices, each, loops):
     points = load("iot", size).points
-    assert (len(points), {point.clients for point in points}) == (9, {clients})
-    assert [point.batch_size() for point in points[:4]] == [n * each for n in (1, 1000, 100, 100)]
-    assert {point.rows // point.batch_size() for point in points[:4]} == {devices * loops}
+    assert (len(points), {p.clients for p in points}) == (9, {clients})
+    assert [p.batch_size() for p in points[:4]] == [n * each for n in (1, 1000, 100, 100)]
+    assert {p.rows // p.batch_size() for p in points[:4]} == {devices * loops}
     assert len(points[-2].questions) == 10
 
 
@@ -159,3 +160,15 @@ def test_an_unknown_database_is_refused_with_its_line(workload_file):
     text = (paths.WORKLOADS / "iot.yml").read_text().replace("[iotdb,", "[iot,")
     with pytest.raises(TsbedError, match=r"plant.yml:6: 'databases' .*Unknown database 'iot'"):
         load(workload_file(text))
+
+
+def test_growth_is_that_of_the_timed_rows(tmp_path, workload_file):
+    path = own(workload_file, "ingest: {batch_size: 6, batches: 2, warmup: 1}")
+    [job] = jobs(workload=path, db="pg")["postgresql"]
+    (tmp_path / "ops.csv").write_text(
+        "operation,latency_ms,service_ms,rows,outcome,warmup\ningest,1,1,6,ok,1\ningest,1,1,6,ok,0\n"
+    )
+    result = {"status": "verified", "message": "", "size_bytes": 900, "empty_bytes": 100}
+    point.add_slice(tmp_path / "pending", tmp_path, result)
+    [row] = point.finish(job, tmp_path / "pending", tmp_path / "point")["summary"]
+    assert (row["size_bytes"], row["table_rows"], row["growth_bytes"]) == (900, 12, 400)

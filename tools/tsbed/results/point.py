@@ -85,6 +85,9 @@ def _summary_rows(job: Job, folder: Path, slices: list[Result], worst: Result) -
                 yield row | operations.Tally().columns()
                 continue
             row |= _group_columns(index, slices) | tallies[name].columns()
+            if row.get("growth_bytes") and row["rows"] < (row["table_rows"] or 0):
+                # A warm-up's or a preload's rows are in the table, but not in `seconds`.
+                row["growth_bytes"] = row["growth_bytes"] * row["rows"] // row["table_rows"]
             if row["status"] in PASSING and not row["operations"]:
                 row |= failure("no operation was timed")
             if row["status"] == "failed":
