@@ -6,9 +6,10 @@ from testbed_runs import DATABASES, Playbook, provision
 from tsbed import catalogue
 from tsbed_dev import harness
 
-# `make test` has time for these on the databases that are not the usual four,
-ON_EVERY_DATABASE = ("shipped_mixes", "cycle_search", "altered", "refused_login", "unprivileged")
-# and runs these, which are about tsbench's clock and not about a driver, on one.
+# Beyond the usual four, `make test` has time for these tests on these databases. It runs the last
+# ones, which are about tsbench's clock and not about a driver, on one.
+QUICK_TO_INSTALL = ("mariadb", "mongodb")
+ON_THOSE = ("shipped_mixes", "cycle_search", "altered", "refused_login", "unprivileged")
 ON_ONE_DATABASE = ("a_stall", "a_rate", "a_starved")
 
 
@@ -18,7 +19,8 @@ def pytest_collection_modifyitems(items):
         name = item.callspec.params.get("service") if hasattr(item, "callspec") else None
         if name and name != DATABASES[-1] and any(word in item.name for word in ON_ONE_DATABASE):
             item.add_marker("slow")
-        if name and name not in DATABASES and not any(w in item.name for w in ON_EVERY_DATABASE):
+        chosen = name in QUICK_TO_INSTALL and any(word in item.name for word in ON_THOSE)
+        if name and name not in DATABASES and not chosen:
             item.add_marker("slow")
 
 

@@ -94,6 +94,7 @@ def test_an_inventory_wins_over_the_defaults_in_a_playbook_run_alone(playbook, t
     assert list(playbook.results.glob("*/*/glances-box.csv"))
 
 
+@pytest.mark.slow
 def test_a_setting_that_did_not_take_stops_the_run(playbook):
     # PostgreSQL silently raises this to 32kB.
     variants = {"postgresql@odd": {"settings": {"wal_buffers": "8kB"}}}
@@ -222,6 +223,7 @@ def test_resume_keeps_finished_points_and_runs_the_rest(playbook, workload, inte
     assert our_processes() == {}
 
 
+@pytest.mark.slow
 def test_kept_data_is_reused_only_when_its_digest_matches(playbook):
     def reused(**variables):
         playbook.passes(BENCHMARK, db="timescaledb", scale="smoke", **variables)
