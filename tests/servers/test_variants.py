@@ -127,3 +127,25 @@ def test_rows_lost_over_udp_are_counted_and_no_other_fault_passes(tsbench, varia
         assert tsbench.run(check | {"lossy": False})["status"] == "wrong"
         other = tsbench.run(check | {"dataset": point["dataset"] | {"seed": 2}})
         assert (other["status"], "not sent" in other["message"]) == ("wrong", True)
+
+
+HIGHEST = {
+    "iotdb": "SELECT max_value(:sensors) FROM root.tsbed.* WHERE time >= :from AND time <= :to",
+    "mariadb": "SELECT max(value) FROM sensor_data "
+    "WHERE time BETWEEN :from AND :to AND sensor_id IN (:sensors)",
+    "mongodb": '{"aggregate": "sensor_data", "cursor": {}, "pipeline": [{"$match": '
+    '{"time": {"$gte": :from, "$lte": :to}, "sensor_id": {"$in": [:sensors]}}}, '
+    '{"$group": {"_id": 0, "max": {"$max": "$value"}}}, {"$project": {"_id": 0}}]}',
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", HIGHEST)
+def test_the_other_databases_spell_the_placeholders_too(tsbench, name):
+    provision(name)
+    same_as = {"type": "aggregate", "function": "max", "window": "1h"}
+    with harness.serving(name) as server:
+        query = {"type": "custom", "statements": HIGHEST, "same_as": same_as, "runs": 3}
+        run = WorkloadRun(tsbench, server, DATASET, highest={"query": query})
+    assert not run.unverified
+    assert [answer["row_count"] for answer in run.answers["highest"]] == [1, 1, 1]
