@@ -58,8 +58,8 @@ class _Search:
         self.wish = spec["capacity"]
         self.writers, *self.readers = spec["groups"]
         self.batch_size: int = self.writers["write"]["batch_size"]
-        # Below this a trial would not have a single batch.
         self.highest: float = self.wish["max_rate"] or math.inf
+        # Below this a trial would not have a single batch.
         self.lowest = min(self.highest, self.batch_size / self.wish["trial_s"])
         self.stored: int | None = None  # the table's rows, unless a failure left them in doubt
         self.empty_bytes: int | None = None
