@@ -8,7 +8,11 @@ TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 FUZZ_SECONDS ?= 30
 
 # The drivers run as they are, with fuzz/server.c in place of the network.
-WRAP := -Wl,--wrap=stream_connect,--wrap=http_request
+# Where a library speaks the protocol, the target stands in for it, and feeds what we parse.
+WRAP_mariadb := mariadb_run mariadb_insert
+WRAP_mongodb := mongoc_client_command_with_opts
+WRAP_postgresql := session_run session_copy_out
+WRAP = $(foreach name,stream_connect http_request $(WRAP_$*),-Xlinker --wrap=$(name))
 PARTS := $(BUILD)/fuzz/fuzz_%.o $(BUILD)/fuzz/server.o $(OBJECTS)
 
 .PHONY: replay fuzz

@@ -3,7 +3,9 @@
 
 #include "drivers/influxdb/http.h"
 #include "drivers/stream.h"
+#include "memory.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -56,6 +58,29 @@ bool serve_http(struct http *http, const char *method, const char *path, const s
     return true;
 }
 
+size_t fuzz_bytes_left(void)
+{
+    return server.size;
+}
+
+char *fuzz_piece(size_t *size)
+{
+    *size = 0;
+    if (!server.size) {
+        return NULL;
+    }
+    const size_t wanted = (uint8_t)*server.data++;
+    server.size--;
+    if (wanted == UINT8_MAX) {
+        return NULL;
+    }
+    *size = wanted < server.size ? wanted : server.size;
+    char *piece = memcpy(memory_zeroed(*size + 1, 1), server.data, *size);
+    server.data += *size;
+    server.size -= *size;
+    return piece;
+}
+
 static bool write_batch(struct connection *connection)
 {
     const struct driver *driver = connection->target->driver;
@@ -96,9 +121,9 @@ static bool execute(struct connection *connection, const char *const *statements
     return ok;
 }
 
-static bool call(struct connection *connection, char which, const char *const *statements)
+static bool call(struct connection *connection, uint8_t which, const char *const *statements)
 {
-    switch (which) {
+    switch (tolower(which)) {
     case 'w':
         return write_batch(connection);
     case 'r':
@@ -115,7 +140,8 @@ static bool call(struct connection *connection, char which, const char *const *s
     }
 }
 
-bool fuzz_driver(const char *name, const char *const *statements, const char *data, size_t size)
+static bool play(const struct driver *driver, const char *const *statements, const char *data,
+                 size_t size)
 {
     if (size == 0) {
         return false;
@@ -123,8 +149,11 @@ bool fuzz_driver(const char *name, const char *const *statements, const char *da
     server.data = data + 1;
     server.size = size - 1;
     server.socket = -1;
+    const uint8_t which = (uint8_t)data[0];
+    json_t *options = isupper(which) ? json_pack("{ss}", "layout", "bulk") : NULL;
     const struct target target = {
-        .driver = driver_find(name),
+        .driver = driver,
+        .options = options,
         .host = "127.0.0.1",
         .user = "user",
         .database = "bench",
@@ -132,7 +161,7 @@ bool fuzz_driver(const char *name, const char *const *statements, const char *da
     };
     struct error error = {0};
     struct connection *connection = connection_open(&target, 60 * NANOS_PER_S, &error);
-    const bool ok = connection && call(connection, data[0], statements);
+    const bool ok = connection && call(connection, which, statements);
     /* A failure without a cause would reach the user as an empty message. */
     if (connection && ok == error_is_set(&connection->error)) {
         abort();
@@ -141,5 +170,24 @@ bool fuzz_driver(const char *name, const char *const *statements, const char *da
     if (server.socket >= 0) {
         close(server.socket);
     }
+    json_decref(options);
     return ok;
+}
+
+bool fuzz_driver(const char *name, const char *const *statements, const char *data, size_t size)
+{
+    return play(driver_find(name), statements, data, size);
+}
+
+static bool skip_login(struct connection *connection)
+{
+    (void)connection;
+    return true;
+}
+
+bool fuzz_logged_in(const char *name, const char *const *statements, const char *data, size_t size)
+{
+    struct driver driver = *driver_find(name);
+    driver.connect = skip_login;
+    return play(&driver, statements, data, size);
 }

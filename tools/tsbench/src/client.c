@@ -1,17 +1,13 @@
 #include "client.h"
 
 #include "custom.h"
+#include "least.h"
 
 #include <sys/prctl.h>
 
 /* How soon a waiting client notices new rows, or that the point has ended. */
 #define POLL_FOR_ROWS NANOS_PER_MS
 #define POLL_FOR_STOP (200 * NANOS_PER_MS)
-
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
 
 static int64_t end_of(const struct group *group)
 {

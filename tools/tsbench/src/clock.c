@@ -1,6 +1,7 @@
 #include "clock.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,16 @@ double clock_seconds(nanos duration)
 nanos clock_epoch_offset(void)
 {
     return read_clock(CLOCK_REALTIME) - clock_now();
+}
+
+char *clock_text(char text[static CLOCK_TEXT_ROOM], int64_t time_us)
+{
+    const time_t seconds = time_us / US_PER_S;
+    struct tm parts;
+    const size_t size =
+        strftime(text, CLOCK_TEXT_ROOM, "%Y-%m-%d %H:%M:%S", gmtime_r(&seconds, &parts));
+    snprintf(text + size, CLOCK_TEXT_ROOM - size, ".%06" PRId64, time_us % US_PER_S);
+    return text;
 }
 
 nanos clock_thread_cpu(void)

@@ -1,5 +1,7 @@
 #include "custom.h"
 
+#include "clock.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -8,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-#define US_PER_S INT64_C(1000000)
 
 static const char *spelled(const json_t *spelling, const char *key, const char *fallback)
 {
@@ -28,13 +28,9 @@ static void put_filled(struct buffer *out, const char *pattern, const char *fill
 static void put_time(struct buffer *out, const json_t *spelling, int64_t time_us)
 {
     const char *pattern = spelled(spelling, "time", "{us}");
-    char text[64];
+    char text[CLOCK_TEXT_ROOM];
     if (strstr(pattern, "{iso}")) {
-        const time_t seconds = time_us / US_PER_S;
-        struct tm parts;
-        const size_t size =
-            strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", gmtime_r(&seconds, &parts));
-        snprintf(text + size, sizeof text - size, ".%06" PRId64, time_us % US_PER_S);
+        clock_text(text, time_us);
     } else {
         snprintf(text, sizeof text, "%" PRId64, time_us);
     }

@@ -1,6 +1,7 @@
 #include "delivery.h"
 
 #include "hash.h"
+#include "least.h"
 #include "memory.h"
 
 #include <math.h>
@@ -10,11 +11,6 @@ struct arrival {
     int64_t slot;
     int64_t tick;
 };
-
-static int64_t least(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
 
 void delivery_delay(struct delivery *delivery, double share, double mean_lag)
 {

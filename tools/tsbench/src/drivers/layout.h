@@ -10,8 +10,6 @@ enum layout {
     LAYOUT_BULK,       /* a record for each second */
 };
 
-#define LAYOUT_SECOND_US INT64_C(1000000)
-
 /* Takes each reading that a record holds. */
 struct reading_sink {
     void (*take)(const struct reading_sink *sink, int64_t time_us, int64_t sensor, double value);
@@ -26,7 +24,7 @@ size_t layout_run_end(const struct batch *batch, size_t first, size_t end, int64
 
 static inline int64_t layout_second_of(int64_t time_us)
 {
-    return time_us - time_us % LAYOUT_SECOND_US;
+    return time_us - time_us % US_PER_S;
 }
 
 /* False, as unsupported, for a query that the target's layout cannot answer. */

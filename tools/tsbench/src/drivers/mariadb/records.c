@@ -22,7 +22,7 @@ struct reading {
 
 static MYSQL_TIME datetime_of(int64_t time_us)
 {
-    const time_t seconds = time_us / LAYOUT_SECOND_US;
+    const time_t seconds = time_us / US_PER_S;
     struct tm parts = {0};
     gmtime_r(&seconds, &parts);
     return (MYSQL_TIME){
@@ -32,7 +32,7 @@ static MYSQL_TIME datetime_of(int64_t time_us)
         .hour = (unsigned)parts.tm_hour,
         .minute = (unsigned)parts.tm_min,
         .second = (unsigned)parts.tm_sec,
-        .second_part = (unsigned long)(time_us % LAYOUT_SECOND_US),
+        .second_part = (unsigned long)(time_us % US_PER_S),
         .time_type = MYSQL_TIMESTAMP_DATETIME,
     };
 }
@@ -40,9 +40,8 @@ static MYSQL_TIME datetime_of(int64_t time_us)
 void mariadb_put_time(struct buffer *out, const struct target *target, int64_t time_us)
 {
     (void)target;
-    const MYSQL_TIME at = datetime_of(time_us);
-    buffer_printf(out, "TIMESTAMP '%04u-%02u-%02u %02u:%02u:%02u.%06lu'", at.year, at.month, at.day,
-                  at.hour, at.minute, at.second, at.second_part);
+    char text[CLOCK_TEXT_ROOM];
+    buffer_printf(out, "TIMESTAMP '%s'", clock_text(text, time_us));
 }
 
 int64_t mariadb_read_time(const char *text)
@@ -62,7 +61,7 @@ int64_t mariadb_read_time(const char *text)
     const int64_t year = parts[0] - (parts[1] <= 2);
     const int64_t day_of_year = (153 * ((parts[1] + 9) % 12) + 2) / 5 + parts[2] - 1;
     const int64_t days = year * 365 + year / 4 - year / 100 + year / 400 + day_of_year - EPOCH_DAY;
-    return (((days * 24 + parts[3]) * 60 + parts[4]) * 60 + parts[5]) * LAYOUT_SECOND_US + parts[6];
+    return (((days * 24 + parts[3]) * 60 + parts[4]) * 60 + parts[5]) * US_PER_S + parts[6];
 }
 
 static void put_second(const struct batch *batch, size_t first, size_t end, struct buffer *out)
@@ -90,7 +89,7 @@ static void encode_seconds(const struct batch *batch, struct buffer *out)
     buffer_printf(out, "INSERT INTO sensor_data (time, readings) VALUES ");
     for (size_t first = 0, end; first < batch->rows; first = end) {
         end = batch->rows - first < MOST_READINGS ? batch->rows : first + MOST_READINGS;
-        end = layout_run_end(batch, first, end, LAYOUT_SECOND_US);
+        end = layout_run_end(batch, first, end, US_PER_S);
         buffer_printf(out, "%s(", first ? "," : "");
         put_second(batch, first, end, out);
         buffer_append(out, ")", 1);
@@ -153,7 +152,7 @@ bool mariadb_unpack(int64_t second_us, char *json, const struct reading_sink *si
         const int64_t offset_us = strtoll(at, &at, 10);
         const int64_t sensor = skip(&at, ',') ? strtoll(at, &at, 10) : -1;
         const double value = skip(&at, ',') ? strtod(at, &at) : NAN;
-        if (!skip(&at, ']') || offset_us < 0 || offset_us >= LAYOUT_SECOND_US) {
+        if (!skip(&at, ']') || offset_us < 0 || offset_us >= US_PER_S) {
             return false;
         }
         sink->take(sink, second_us + offset_us, sensor, value);

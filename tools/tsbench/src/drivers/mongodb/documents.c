@@ -67,7 +67,7 @@ static void put_array(bson_t *out, const char *name, document_writer *put,
 
 static size_t put_second(bson_t *out, const struct batch *batch, size_t first, size_t end)
 {
-    end = layout_run_end(batch, first, end, LAYOUT_SECOND_US);
+    end = layout_run_end(batch, first, end, US_PER_S);
     BSON_APPEND_INT64(out, "time", layout_second_of(batch->time_us[first]));
     put_array(out, "samples", put_sample, batch, first, end);
     return end;

@@ -10,9 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
-#define US_PER_S INT64_C(1000000)
 /* PostgreSQL counts microseconds from the year 2000. */
 #define POSTGRES_EPOCH_US (INT64_C(946684800) * US_PER_S)
 
@@ -23,11 +21,8 @@ enum { COPY_HEADER_SIZE = 19, COPY_FIELD_SIZE = 12, COPY_ROW_SIZE = 2 + 3 * COPY
 static void put_time(struct buffer *out, const struct target *target, int64_t time_us)
 {
     (void)target;
-    const time_t seconds = time_us / US_PER_S;
-    struct tm parts;
-    char text[32];
-    strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S", gmtime_r(&seconds, &parts));
-    buffer_printf(out, "TIMESTAMPTZ '%s.%06" PRId64 "+00'", text, time_us % US_PER_S);
+    char text[CLOCK_TEXT_ROOM];
+    buffer_printf(out, "TIMESTAMPTZ '%s+00'", clock_text(text, time_us));
 }
 
 static void put_bucket(struct buffer *out, const struct target *target, int64_t width_us)
