@@ -39,3 +39,15 @@
 
 - name: Release the hosts
   ansible.builtin.import_playbook: release.yml
+
+# In site.yml this is left to the report, which is written first.
+- name: Check the rows
+  hosts: clients[0]
+  gather_facts: false
+  tags: [self_reporting]
+  tasks:
+    - name: Fail unless every row passes
+      tsbed_run:
+        state: passed
+        run: "{{ __experiment_run.folder }}"
+      when: __site_together is not defined and not ansible_check_mode

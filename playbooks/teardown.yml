@@ -39,6 +39,10 @@
       ansible.builtin.import_role:
         name: testbed
         tasks_from: remove.yml
+    - name: Give the lease back
+      ansible.builtin.import_role:
+        name: preflight
+        tasks_from: release.yml
     - name: Remove the lease, and the code that ran from /run
       ansible.builtin.file:
         path: "{{ item }}"

@@ -1,9 +1,11 @@
 """Runs the playbook as a user would, and looks at what it leaves."""
 
+import contextlib
 import json
 import os
 import pwd
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -21,10 +23,14 @@ PATIENCE_SECONDS = 1800
 _provisioned = set(os.environ.get("PROVISIONED", "").split(","))
 
 
-def provision(*targets):
-    clients = ("micromamba", "mamba", "conda")
-    if any("mongodb" in name for name in targets) and not any(map(shutil.which, clients)):
+def needs_conda():
+    if not any(map(shutil.which, ("micromamba", "mamba", "conda"))):
         pytest.skip("MongoDB needs micromamba, mamba or conda")
+
+
+def provision(*targets):
+    if any("mongodb" in name for name in targets):
+        needs_conda()
     if missing := [name for name in targets if name not in _provisioned]:
         variables = {"scale": "smoke", "db": missing}
         harness.must(harness.playbook_command(variables, "playbooks/provision.yml"))
@@ -54,21 +60,49 @@ def server_pid():
     return int((harness.STATE_DIR / "server.pid").read_text())
 
 
+@contextlib.contextmanager
+def small_disk(db):
+    """Put a target's data on a file system that a test can fill."""
+    folder = harness.STATE_DIR / "data" / db
+    folder.mkdir(parents=True, exist_ok=True)
+    harness.must(["mount", "-t", "tmpfs", "-o", "size=2g,mode=755", "tsbed-test", folder])
+    try:
+        yield
+    finally:
+        harness.must(["umount", folder])
+
+
+def fill_the_disk(db):
+    path = harness.STATE_DIR / "data" / db / "data" / "filler"
+    with path.open("wb", buffering=0) as filler:
+        os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(path).free - (20 << 20))
+        filler.seek(0, os.SEEK_END)
+        with contextlib.suppress(OSError):
+            while True:
+                filler.write(bytes(4096))
+
+
 class Playbook:
     def __init__(self, folder):
         self.folder = folder
         self.log = folder / "output"
         self.results = folder / "run"
         self.process = None
+        self.prefix = []
 
     def start(self, playbook="site.yml", *arguments, **variables):
         """Start it in the background. Unless told otherwise, the run's id is `run`."""
         defaults = {"results_dir": self.folder, "run_id": "run"}
         self.results = self.folder / variables.get("run_id", "run")
         command = [*harness.playbook_command(defaults | variables, playbook), *arguments]
+        self.began = time.time()
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                command, cwd=paths.TREE, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                [*self.prefix, *command],
+                cwd=paths.TREE,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
             )
 
     def wait(self):
@@ -91,10 +125,24 @@ class Playbook:
     def wait_for_text(self, text):
         self.wait_for(lambda: text in self.output)
 
+    def wait_for_phase(self, turn, phase, job="*", state=harness.STATE_DIR):
+        """Wait until tsbench is under way in a phase, with much of it left."""
+
+        def under_way():
+            for path in state.glob(f"runs/*/{turn}/{job}/progress.json"):
+                with contextlib.suppress(OSError):
+                    report = json.loads(path.read_text())
+                    early = 0 < report["done"] < report["total"] * 0.6
+                    if report["phase"] == phase and early and path.stat().st_mtime > self.began:
+                        return True
+            return False
+
+        self.wait_for(under_way)
+
     def end(self):
         if self.process and self.process.poll() is None:
-            self.process.kill()
-            self.process.wait()
+            self.process.send_signal(signal.SIGINT)
+            self.wait()
 
     @property
     def output(self):

@@ -5,7 +5,7 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from tsbed import units
+from tsbed import keeper, units
 from tsbed.action import Action
 from tsbed.errors import TsbedError
 
@@ -40,9 +40,11 @@ class ActionModule(Action):
         us = {"controller": socket.gethostname(), "pid": pid, "born": _born(pid)}
         us |= {"run": args["run_id"], "state_dir": args["state_dir"]}
         call = {"state": args["state"], "holder": us}
-        result = self.operate("lease", call)
         if args["state"] == "released":
+            keeper.dismiss(self.host_name)
+            self.operate("lease", call)
             return {}
+        result = self.operate("lease", call)
         holder = result["holder"]
         if holder and (_is_dead(holder) or units.parse_flag(args["take_over"])):
             result = self.operate("lease", call | {"replace": holder})
@@ -53,4 +55,9 @@ class ActionModule(Action):
                 f"{holder['controller']}. Wait for it to end; if it has, add "
                 "-e testbed_take_over=true."
             )
+        keeper.appoint(
+            self.host_name,
+            ended=lambda: _is_dead(us),
+            tidy=lambda: self.operate_once("lease", call | {"state": "abandoned"}),
+        )
         return result

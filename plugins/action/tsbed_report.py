@@ -3,7 +3,7 @@
 from typing import Any
 
 from tsbed.action import Action
-from tsbed.results import manifest, run, summary, table
+from tsbed.results import run
 
 
 class ActionModule(Action):
@@ -16,12 +16,9 @@ class ActionModule(Action):
         from tsbed.report import Report, save  # noqa: PLC0415 - charts take seconds to import
 
         folder = run.latest(args)
-        described, rows = manifest.read(folder), summary.read(folder)
         report, page = Report([folder]), folder / "report.html"
         save(page, report.html())
         result = {"closing": f"{report.text()}Report: {page}"}
-        if described["stopped"]:
-            return result | {"failed": True, "msg": f"The run was stopped. {described['stopped']}"}
-        if table.failures(rows):
-            return result | {"failed": True, "msg": "Not every row is verified; the causes follow."}
+        if faults := run.faults(folder):
+            return result | {"failed": True, "msg": faults[0]}  # `closing` has the others
         return result | {"changed": True}

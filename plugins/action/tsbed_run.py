@@ -1,4 +1,4 @@
-"""Opens the run folder and returns the turns to do, or closes it."""
+"""Opens the run folder and returns the turns to do, closes it, or fails unless it has passed."""
 
 from collections.abc import Mapping
 from itertools import groupby
@@ -29,7 +29,10 @@ def _outline(turn: Turn, place: str) -> dict[str, Any]:
 
 
 class ActionModule(Action):
-    """Arguments: `state` open, with `variables`, `servers`, `clients`, `baselines`; or closed."""
+    """Arguments: `state` open, with `variables`, `servers`, `clients`, `baselines`; or `run`.
+
+    The callback plug-in prints `unfinished` if the playbook ends before the run is closed.
+    """
 
     _requires_connection = False
 
@@ -38,10 +41,13 @@ class ActionModule(Action):
         return {name: values[name] for name in values if name.startswith(prefixes)}
 
     def perform(self, args: dict[str, Any]) -> dict[str, Any]:
-        """Open or close."""
+        """Carry out a state: open, closed or passed."""
+        if args["state"] == "passed":
+            faults = run.faults(Path(args["run"]))
+            return {"failed": bool(faults), "msg": "\n".join(faults)}
         if args["state"] == "closed":
             run.close_run(Path(args["run"]))
-            return {}
+            return {"unfinished": ""}
         wish = run.request(args["variables"])
         servers, clients = args["servers"], args["clients"]
         hosts = {name: self.variables["hostvars"][name] for name in (*servers, *clients)}
@@ -56,6 +62,7 @@ class ActionModule(Action):
         return {
             "changed": True,
             "folder": str(folder),
+            "unfinished": f"To go on later, add {run.how_to_resume(folder)}.",
             "uid": manifest.read(folder)["uid"],
             "keep_data": wish.keep_data,
             "resumed": wish.resume,

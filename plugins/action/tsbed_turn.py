@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tsbed.action import Action, lost_hosts
-from tsbed.results import manifest
+from tsbed.results import manifest, run
 from tsbed.results.turn import Turn
 
 
@@ -33,6 +33,6 @@ class ActionModule(Action):
                 with manifest.editing(turn.run) as described:
                     described["stopped"] = (
                         f"{', '.join(lost)} could not be reached. When all hosts are back, go on "
-                        f"with -e resume=true -e run_id={turn.run.name}."
+                        f"with {run.how_to_resume(turn.run)}."
                     )
         return {}

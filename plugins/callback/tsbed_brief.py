@@ -1,9 +1,12 @@
 """Ansible's default output, cut down to what a person waiting for a benchmark needs."""
 
+import atexit
 from typing import Any
 
 from ansible.constants import _ACTION_DEBUG, COLOR_CHANGED, COLOR_ERROR
 from ansible.plugins.callback.default import CallbackModule as Default
+
+from tsbed import keeper
 
 DOCUMENTATION = """
 name: tsbed_brief
@@ -14,6 +17,7 @@ description:
   - A task tagged C(self_reporting) prints no line for a change.
   - A task tagged C(rescued) leaves its failure to the rescue to report.
   - A task tagged C(itemised), or any in a dry run, lists the C(steps) of its result.
+  - A playbook that ends early waits until its hosts are tidied, and says how to go on.
   - With C(-v) this is the default output.
 extends_documentation_fragment:
   - default_callback
@@ -35,6 +39,14 @@ class CallbackModule(Default):  # type: ignore[misc]
         self._brief = self._display.verbosity == 0
         self._closing = ""
         self._announced: set[tuple[str, ...]] = set()
+        self._unfinished = ""
+        atexit.register(self._see_hosts_tidied)
+
+    def _see_hosts_tidied(self) -> None:
+        if self._unfinished:
+            self._display.display(f"Stopping the servers and clients. {self._unfinished}")
+        for line in keeper.tidy_now():
+            self._display.display(line, color=COLOR_ERROR)
 
     def _print_task_banner(self, task: Any) -> None:  # noqa: ANN401
         if not self._brief:
@@ -74,6 +86,7 @@ class CallbackModule(Default):  # type: ignore[misc]
 
     def v2_runner_on_ok(self, result: Result) -> None:
         """Name a change."""
+        self._unfinished = result.result.get("unfinished", self._unfinished)
         self._closing = result.result.get("closing", self._closing)
         if not self._brief or result.task.action in _ACTION_DEBUG:
             super().v2_runner_on_ok(result)

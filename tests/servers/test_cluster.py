@@ -155,11 +155,7 @@ def test_a_lost_client_fails_the_point_and_leaves_nothing_running(lab, tmp_path,
     )
 
     def wait_until_writing(job):
-        def writing():
-            reports = lab.state("c2").glob(f"runs/*/*/*/{job}-0/progress.json")
-            return any("writing" in path.read_text() for path in reports)
-
-        playbook.wait_for(writing)
+        playbook.wait_for_phase("*/*", "writing", f"{job}-0", lab.state("c2"))
 
     try:
         wait_until_writing(0)
@@ -167,7 +163,7 @@ def test_a_lost_client_fails_the_point_and_leaves_nothing_running(lab, tmp_path,
         os.kill(record[1], signal.SIGKILL)
         wait_until_writing(2)
         lab.plug("c2", connected=False)
-        assert playbook.wait() == 0, playbook.output
+        assert playbook.wait() != 0
     finally:
         playbook.end()
         lab.plug("c2", connected=True)
@@ -182,3 +178,21 @@ def test_a_lost_client_fails_the_point_and_leaves_nothing_running(lab, tmp_path,
     assert "c2 is lost" in unplugged["message"]
     assert "resume=true" in playbook.manifest["stopped"]
     assert our_processes() == {}
+
+
+@pytest.mark.usefixtures("run")
+def test_a_killed_shard_fails_its_point_and_ctrl_c_tidies_every_host(lab, tmp_path, workload_file):
+    playbook = Playbook(tmp_path)
+    inventory = str(lab.inventory(SERVERS, CLIENTS))
+    playbook.start(
+        "playbooks/benchmark.yml", "-i", inventory, db=DB, workload=workload_file(ENDLESS)
+    )
+    try:
+        playbook.wait_for_phase("*/*", "writing", "0-0", lab.state("c2"))
+        os.kill(int((lab.state("s2") / "server.pid").read_text()), signal.SIGKILL)
+        playbook.wait_for_phase("*/*", "writing", "2-0", lab.state("c2"))
+    finally:
+        playbook.end()
+    assert our_processes() == {}
+    assert [status for _, _, status in playbook.statuses] == ["failed", "verified"]
+    assert "the server has ended on s2" in playbook.summary[0]["message"]

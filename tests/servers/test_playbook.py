@@ -1,5 +1,6 @@
 """site.yml when things go wrong, and over several runs."""
 
+import contextlib
 import json
 import os
 import signal
@@ -9,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from ansible.module_utils.tsbed_host import hardware
+from ansible.module_utils.tsbed_host import hardware, processes
 
 import oracle
 from testbed_runs import our_processes, recorded_pid, server_pid
@@ -35,18 +36,7 @@ def workload(workload_file):
 
 
 def wait_for_slow_load(playbook):
-    """Wait until a load that has been running for a while is writing."""
-
-    def writing():
-        reports = [
-            path.read_text() for path in harness.STATE_DIR.glob("runs/*/*/*/*/progress.json")
-        ]
-        return any(
-            '"writing"' in text and 2000 < json.loads(text)["done"] < 5000 for text in reports
-        )
-
-    playbook.wait_for_text("1/4 first")
-    playbook.wait_for(writing)
+    playbook.wait_for_phase("*/*", "writing", job="1-0")
 
 
 @pytest.mark.parametrize(
@@ -121,6 +111,7 @@ def test_a_foreign_server_on_one_of_our_ports_is_refused_at_once(playbook):
         assert playbook.run(db="postgresql,influxdb", scale="smoke") != 0
     assert "Cannot listen on 127.0.0.1:18086" in playbook.output
     assert not playbook.results.exists()
+    assert Path("/run/tsbed.lease").read_text() == ""
 
 
 @pytest.mark.slow
@@ -162,10 +153,11 @@ def test_foreign_files_in_the_data_folder_are_never_deleted(playbook, tmp_path):
 
 @pytest.mark.parametrize("victim", ["server", pytest.param("tsbench", marks=pytest.mark.slow)])
 def test_a_kill_during_a_load_fails_its_points_and_no_others(playbook, workload, victim):
-    playbook.start(db="postgresql", workload=workload)
+    playbook.start(BENCHMARK, db="postgresql", workload=workload)
     wait_for_slow_load(playbook)
     os.kill(server_pid() if victim == "server" else recorded_pid("tsbench"), signal.SIGKILL)
     assert playbook.wait() != 0
+    assert "postgresql, slow clients=1,batch_size=100,rate=1000: failed: " in playbook.output
     assert [status for _, _, status in playbook.statuses] == [
         "verified",
         "failed",
@@ -174,6 +166,9 @@ def test_a_kill_during_a_load_fails_its_points_and_no_others(playbook, workload,
     ]
     slow = playbook.summary[1]
     assert (slow["errors"], slow["rows_per_s"]) == ("1", "")
+    assert {"server": "the server has ended", "tsbench": "Was it killed?"}[victim] in slow[
+        "message"
+    ]
     turn = playbook.results / "postgresql" / "repeat-1"
     assert len(oracle.read_csv(turn / "glances-localhost.csv")) > 2
     assert "ready to accept connections" in (turn / "server.log").read_text()
@@ -195,16 +190,44 @@ def test_a_run_keeps_to_its_cores_shows_progress_and_refuses_a_second(playbook, 
     assert (first["rows"], slow["rate_met"]) == ("300", "true")
 
 
+def press_ctrl_c(playbook):
+    playbook.process.send_signal(signal.SIGINT)
+    assert playbook.wait() != 0
+    assert our_processes() == {}
+    assert "add -e resume=true -e run_id=run." in playbook.output
+
+
+def kill(playbook):
+    playbook.process.kill()
+    playbook.wait()
+    assert processes.wait_until(lambda: not our_processes(), 120)
+
+
+def cut_the_control_machine_s_power(playbook):
+    command = Path(f"/proc/{playbook.process.pid}/cmdline").read_bytes()
+    copies = []
+    for process in processes.everything():
+        with contextlib.suppress(OSError):
+            copies += [process] * (Path(f"/proc/{process.pid}/cmdline").read_bytes() == command)
+    processes.send(reversed(copies), signal.SIGKILL)
+    playbook.wait()
+    assert not processes.wait_until(lambda: not our_processes(), 3)
+
+
 @pytest.mark.parametrize(
-    "interruption",
-    [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)],
-    ids=["kill", "ctrl-c"],
+    "interrupt",
+    [
+        press_ctrl_c,
+        pytest.param(kill, marks=pytest.mark.slow),
+        pytest.param(cut_the_control_machine_s_power, marks=pytest.mark.slow),
+    ],
 )
-def test_resume_keeps_finished_points_and_runs_the_rest(playbook, workload, interruption):
+def test_resume_keeps_finished_points_and_runs_the_rest(playbook, workload, interrupt):
     playbook.start(db="clickhouse", workload=workload)
     wait_for_slow_load(playbook)
-    playbook.process.send_signal(interruption)
-    assert playbook.wait() != 0
+    interrupt(playbook)
+    assert playbook.run("playbooks/report.yml") != 0
+    assert "The run did not finish" in playbook.output
     finished = {path: path.read_bytes() for path in playbook.results.glob("*/*/points/*/*/*/*")}
     assert [step for _, step, _ in playbook.statuses] == ["first"]
 

@@ -42,6 +42,15 @@ def lost_hosts() -> list[str]:
     return sorted(unquote(path.name) for path in LOST.glob("*"))
 
 
+def _outcome(name: str, done: Mapping[str, Any]) -> dict[str, Any]:
+    if done["rc"]:
+        raise TsbedError(f"The host could not run '{name}': {done['stderr'].strip()}")
+    result: dict[str, Any] = json.loads(done["stdout"].splitlines()[-1])
+    if result.get("failed"):
+        raise TsbedError(result["msg"])
+    return result
+
+
 class Action(ActionBase):  # type: ignore[misc]
     """An action whose work is `perform`. A TsbedError fails the task with its message alone.
 
@@ -121,26 +130,24 @@ class Action(ActionBase):  # type: ignore[misc]
         if (result := self.persistently(send)).get("failed"):
             raise TsbedError(f"{result.get('msg')} {result.get('module_stderr', '')}".strip())
 
+    def _start(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
+        done: dict[str, Any] = self._low_level_execute_command(
+            hostcode.command(name), in_data=json.dumps(args).encode()
+        )
+        return done
+
     def operate(self, name: str, args: Mapping[str, Any]) -> dict[str, Any]:
         """Run one of tsbed_host.operations on the task's host."""
-
-        def call() -> dict[str, Any]:
-            data = json.dumps(args).encode()
-            done: dict[str, Any] = self._low_level_execute_command(
-                hostcode.command(name), in_data=data
-            )
-            return done
-
-        done = self.persistently(call)
+        done = self.persistently(lambda: self._start(name, args))
         if done["rc"] == hostcode.ABSENT:
             self._send_host_code()
-            done = self.persistently(call)
-        if done["rc"]:
-            raise TsbedError(f"The host could not run '{name}': {done['stderr'].strip()}")
-        result: dict[str, Any] = json.loads(done["stdout"].splitlines()[-1])
-        if result.get("failed"):
-            raise TsbedError(result["msg"])
-        return result
+            done = self.persistently(lambda: self._start(name, args))
+        return _outcome(name, done)
+
+    def operate_once(self, name: str, args: Mapping[str, Any]) -> None:
+        """Try an operation once, playbook or not. A host without the code is left as it is."""
+        if (done := self._start(name, args))["rc"] != hostcode.ABSENT:
+            _outcome(name, done)
 
     def shell(self, command: str) -> str:
         """Run a command on the task's host, and return what it printed."""

@@ -11,7 +11,7 @@ from typing import Any
 from tsbed import rerun, schedule, units
 from tsbed.errors import TsbedError
 from tsbed.plan import Plan, given, make_plan
-from tsbed.results import differences, files, manifest, summary
+from tsbed.results import differences, files, manifest, summary, table
 from tsbed.results.turn import WORK, Turn
 from tsbed.workload.schema import check_name
 
@@ -177,6 +177,22 @@ def close_run(folder: Path) -> None:
     if original := described["variables"]["rerun_of"]:
         unmatched = differences.between(manifest.read(Path(original)), described)
         manifest.warn(folder, *(f"Not matched from {Path(original).name}: {u}" for u in unmatched))
+
+
+def how_to_resume(folder: Path) -> str:
+    """Return the arguments that go on with a run."""
+    return f"-e resume=true -e run_id={folder.name}"
+
+
+def faults(folder: Path) -> list[str]:
+    """Return why a run does not pass, then its rows that do not; nothing if it passes."""
+    described = manifest.read(folder)
+    rows = [table.printable(line) for line in table.failures(summary.read(folder))]
+    if described["stopped"]:
+        return [f"The run was stopped. {described['stopped']}", *rows]
+    if not described["finished"]:
+        return [f"The run did not finish. To go on, add {how_to_resume(folder)}.", *rows]
+    return ["Not every row is verified; the causes follow.", *rows] if rows else []
 
 
 def latest(variables: Mapping[str, Any]) -> Path:

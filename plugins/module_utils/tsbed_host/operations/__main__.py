@@ -5,8 +5,11 @@ import json
 import sys
 
 from .. import HostError
+from . import count_as_under_way
 
 if __name__ == "__main__":
+    if sys.argv[1] != "lease":  # which waits for the others
+        count_as_under_way()
     operation = importlib.import_module(f".{sys.argv[1]}", __package__)
     try:
         result = operation.run(json.load(sys.stdin))

@@ -1,8 +1,9 @@
 """Keeps two runs from using one host at a time.
 
-held      take the lease if it is free or ours; else return its `holder`. If that is `replace`, end
-          what it left running and take the lease.
-released  give the lease back
+held       take the lease if it is free or ours; else return its `holder`. If that is `replace`, end
+           what it left running and take the lease.
+released   give the lease back
+abandoned  if the lease is still ours, end what runs and give it back
 """
 
 import fcntl
@@ -12,13 +13,14 @@ from typing import Any
 
 from ..detached import Detached
 from ..service import Service
+from . import wait_for_others
 
 # One for the host, whatever its testbeds' folders are: they share its processors. /run is emptied
 # at boot, as the processes of a lease are.
 LEASE = Path("/run/tsbed.lease")
 
 
-def clear(state_dir: Path) -> bool:
+def _stop_all(state_dir: Path) -> bool:
     """Stop the client first, then the servers, then whatever else is recorded."""
     stopped = [Detached(state_dir, "tsbench").stop()]
     stopped += [service.stop() for service in Service.every(state_dir)]
@@ -26,6 +28,13 @@ def clear(state_dir: Path) -> bool:
         Detached(state_dir, path.stem).stop() for path in state_dir.glob("processes/*.json")
     ]
     return any(stopped)
+
+
+def clear(state_dir: Path) -> bool:
+    """End what a run left. An operation that was under way may start something yet."""
+    stopped = _stop_all(state_dir)
+    wait_for_others()
+    return _stop_all(state_dir) or stopped
 
 
 def run(params: dict[str, Any]) -> dict[str, Any]:
@@ -38,6 +47,8 @@ def run(params: dict[str, Any]) -> dict[str, Any]:
         if holder and holder != params["holder"]:
             if holder != params.get("replace"):
                 return {"holder": holder}
+            changed = clear(Path(holder["state_dir"]))
+        elif holder and params["state"] == "abandoned":
             changed = clear(Path(holder["state_dir"]))
         file.truncate(0)
         if params["state"] == "held":
