@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from . import sysfs
+from . import mounts, sysfs
 
 CGROUPS = Path("/sys/fs/cgroup")
 
@@ -95,12 +95,7 @@ def place(path: Path) -> dict[str, Any]:
     """Describe the file system that holds a path, or would hold it."""
     existing = next(folder for folder in [path, *path.parents] if folder.exists())
     device, space = existing.stat().st_dev, os.statvfs(existing)
-    mounts = [line.split() for line in sysfs.text(Path("/proc/self/mountinfo")).splitlines()]
-    kinds = {fields[2]: fields[fields.index("-") + 1] for fields in mounts}
-    options = {
-        fields[2]: f"{fields[5]},{fields[-1].partition(',')[2]}".strip(",") for fields in mounts
-    }
-    number = f"{os.major(device)}:{os.minor(device)}"
+    mount = {mount.device: mount for mount in mounts.every()}.get(device)
     disk, kind = _disk(device)
     return {
         "path": str(path),
@@ -108,8 +103,8 @@ def place(path: Path) -> dict[str, Any]:
         "device": device,
         "disk": disk,
         "kind": kind,
-        "filesystem": kinds.get(number),
-        "mount_options": options.get(number),
+        "filesystem": mount.filesystem if mount else None,
+        "mount_options": mount.options if mount else None,
         "is_mount": path.resolve().is_mount(),
         "arrays": sysfs.arrays_under(existing),
         "faults": sysfs.array_faults(existing),

@@ -1,6 +1,6 @@
 """Decides, for all disks at once, which are ours to keep and which may be wiped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -151,8 +151,8 @@ def judge(layout: Layout, *, building: bool = True) -> Verdict:
 
     mount = Path(layout["mount"]).resolve()
     erasable = {name for name in map(survey.name_of, layout["erase"]) if name}
-    kept = _kept(layout, disks)
-    ours = [disk for members in kept.values() for disk in members]
+    verdict = Verdict(_kept(layout, disks), [], erasable)
+    ours = verdict.ours
     fresh = [disk for disk in disks if disk not in ours]
     for disk in disks:
         reason = _never(disk, [str(mount)] * (disk in ours))
@@ -164,4 +164,4 @@ def judge(layout: Layout, *, building: bool = True) -> Verdict:
         problems.append(problem)
     if problems:
         raise HostError("\n".join([*problems, "Nothing was changed."]))
-    return Verdict(kept, fresh, erasable)
+    return replace(verdict, fresh=fresh)

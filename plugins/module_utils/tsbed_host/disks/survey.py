@@ -3,14 +3,13 @@
 import errno
 import json
 import os
-import re
 import stat
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import HostError, commands, sysfs
+from .. import HostError, commands, mounts, sysfs
 
 SYSTEM_MOUNTS = {"/", "/boot", "/boot/efi", "/usr"}
 # Of struct xfs_dsb: sb_blocksize, sb_inprogress, sb_unit and sb_width.
@@ -52,21 +51,14 @@ def name_of(path: str) -> str | None:
     return sysfs.name_of(found.st_rdev) if stat.S_ISBLK(found.st_mode) else None
 
 
-def _unescaped(field: str) -> str:
-    return re.sub(r"\\([0-7]{3})", lambda match: chr(int(match[1], 8)), field)
-
-
 def _mounts() -> list[tuple[str | None, str]]:
     found = []
-    for line in Path("/proc/self/mountinfo").read_text().splitlines():
-        fields = line.split(" ")
-        number = os.makedev(*map(int, fields[2].split(":")))
+    for mount in mounts.every():
         # Btrfs has a device number of its own, so its source must name the disk.
-        source = _unescaped(fields[fields.index("-") + 2])
-        name = sysfs.name_of(number) or (name_of(source) if source.startswith("/dev/") else None)
-        found.append((name, _unescaped(fields[4])))
+        by_source = name_of(mount.source) if mount.source.startswith("/dev/") else None
+        found.append((sysfs.name_of(mount.device) or by_source, mount.folder))
     swaps = sysfs.text(Path("/proc/swaps")).splitlines()[1:]
-    return found + [(name_of(_unescaped(line.split()[0])), "[swap]") for line in swaps]
+    return found + [(name_of(mounts.unescaped(line.split()[0])), "[swap]") for line in swaps]
 
 
 def _identity(name: str) -> str:
@@ -105,8 +97,8 @@ def look(path: str) -> Disk:
         raise HostError(
             f"{path} {'is not a block device' if Path(path).exists() else 'is missing'}."
         )
-    mounts, above, disks = _mounts(), sysfs.above(name), sysfs.disks_below(name)
-    system = [sysfs.disks_below(other) for other, at in mounts if other and at in SYSTEM_MOUNTS]
+    mounted, above, disks = _mounts(), sysfs.above(name), sysfs.disks_below(name)
+    system = [sysfs.disks_below(other) for other, at in mounted if other and at in SYSTEM_MOUNTS]
     is_system = any(disks & others for others in system)
     return Disk(
         path=path,
@@ -116,7 +108,7 @@ def look(path: str) -> Disk:
         system=is_system,
         identities=frozenset(map(_identity, disks)),
         signatures=[] if is_system else signatures(path),
-        mounts=list(dict.fromkeys(at for other, at in mounts if other in {name, *above})),
+        mounts=list(dict.fromkeys(at for other, at in mounted if other in {name, *above})),
         above=above,
         claimed=is_system or _claimed(path),
     )
