@@ -111,6 +111,13 @@ def test_encodings_mean_the_same(workload_file, encoding):
             "sensors: [0, 20000],",
             ":7: 'sensors' in step 'look': the dataset has only 20,000",
         ),
+        ("sensors: 10,", "sensors: 1,000,", ":7: a comma ends a number here. Leave out thousands"),
+        ("sensors: 10,", "sensors: [1,020],", ":7: a comma ends a number here"),
+        (
+            "version: 1",
+            "version: 1\n---",
+            ":2: expected a single document in the stream, but found",
+        ),
         ("avg", "mean", ":7: 'function' in step 'look': unknown value 'mean'"),
         ("downsample", "raw", ":7: 'bucket' in step 'look': a query of type raw takes no bucket"),
         (

@@ -132,3 +132,9 @@ def survey() -> Iterator[Finding]:
     )
     yield _programs("for `tsbed dataset`", ["make", "cc"], "make gcc libc6-dev")
     yield _programs("for other hosts", ["ssh"], "openssh-client")
+    yield Finding(
+        "a conda client, for MongoDB",
+        any(map(shutil.which, ["micromamba", "mamba", "conda"])),
+        "Put micromamba on root's PATH, or name a client in mongodb_conda.",
+        required=False,
+    )

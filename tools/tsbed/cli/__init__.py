@@ -52,7 +52,7 @@ def _options(
       tsbed init lab
       tsbed plan scits --scale paper
       tsbed run -e db=clickhouse,postgresql -e scale=smoke
-      tsbed report results/*
+      tsbed report results/before results/after --output both.html
     """
 
 

@@ -5,6 +5,7 @@ into 8 and `1:30` into 90.
 """
 
 import codecs
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -81,6 +82,11 @@ class _Reader:
     def text(self, node: yaml.Node) -> str:
         if "\0" in node.value:
             raise self.refusal(node, "text cannot hold \\0. Put a backslash in single quotes.")
+        # Inside brackets, YAML cuts 20,000 in two. Nobody starts a list's next number with 0.
+        at = node.start_mark.pointer
+        before = (node.start_mark.buffer or "")[max(0, at - 2) : at]
+        if re.fullmatch(r"\d,0\d\d", before + node.value):
+            raise self.refusal(node, "a comma ends a number here. Leave out thousands marks.")
         # JSON escapes a character beyond 16 bits as two halves, which YAML does not join.
         halves: bytes = node.value.encode("utf-16", errors="surrogatepass")
         return halves.decode("utf-16", errors="replace").strip()
@@ -142,7 +148,8 @@ def read_document(path: Path) -> Section:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "Use spaces, not tabs." if "\\t" in str(error.problem) else "Check the YAML there."
-        raise TsbedError(f"{path}:{line}: {error.problem}. {hint}") from None
+        problem = f"{error.context}, " * str(error.problem).startswith("but ") + str(error.problem)
+        raise TsbedError(f"{path}:{line}: {problem}. {hint}") from None
     except yaml.YAMLError:
         raise TsbedError(f"{path}:1: this is not a text file. Save it as UTF-8.") from None
     except (ValueError, OverflowError):
