@@ -1,12 +1,13 @@
 """Runs a turn's points on the clients, shows their progress, and files their results."""
 
+import contextlib
 import shutil
 import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tsbed import capacity, progress
+from tsbed import capacity, diagnosis, progress
 from tsbed.action import Action
 from tsbed.clients import connection
 from tsbed.clients.process import Client
@@ -75,19 +76,30 @@ class ActionModule(Action):
                 raise TsbedError(result["message"])
             turn.accept_settings(service, result["described"])
 
+    def _explained(self, turn: Turn, args: dict[str, Any], result: point.Result) -> point.Result:
+        if result["status"] in point.PASSING:
+            return result
+        healths, asked = {}, {"name": turn.db, "state_dir": args["state_dir"]}
+        for server in args["servers"]:
+            with contextlib.suppress(TsbedError):  # the result counts for more than its cause
+                healths[server] = connection.to_host(self, server).operate("health", asked)
+        return diagnosis.explained(result, healths)
+
     def _measure(self, turn: Turn, args: dict[str, Any], label: str) -> tuple[point.Result, Path]:
         """Return a slice's result, and the folder of its files."""
         job, name = turn.jobs[args["job"]], f"{args['job']}-{args['slice']}"
         spec = job.slice_spec(args["slice"])
         if "capacity" not in spec:
             team = self._team(turn, args, name, label)
-            return team.run(spec, "it is cold" if job.cold else None), team.fetched
+            result = team.run(spec, "it is cold" if job.cold else None)
+            return self._explained(turn, args, result), team.fetched
         folders: list[Path] = []
 
         def attempt(trial: dict[str, Any], note: str) -> tuple[point.Result, Path]:
             team = self._team(turn, args, f"{name}-{len(folders)}", f"{label} {note}:")
             folders.append(team.fetched)
-            return team.run(trial, "it is a capacity search"), team.fetched
+            result = team.run(trial, "it is a capacity search")
+            return self._explained(turn, args, result), team.fetched
 
         return capacity.search(spec, attempt), folders[-1]
 
@@ -138,7 +150,7 @@ class ActionModule(Action):
             self.show(f"{label} {progress.ended(turn.finish(position))}")
             summary.rebuild(turn.run)
         # After a failure of its own the server may be dead or stuck, so the next job restarts it.
-        ran = job.needs is None or "peak_memory_kb" in result
+        ran = job.needs is None or point.is_from_tsbench(result)
         return {
             "changed": True,
             "healthy": not (ran and result["status"] in {"failed", "unverified"}),

@@ -107,6 +107,13 @@ def test_an_error_fails_its_trial_and_the_table_is_filled_again(search, store):
     assert 0 < row["capacity_rows_per_s"] < row["capacity_failed_rows_per_s"] <= 800
 
 
+def test_an_error_in_the_probe_is_told(search, store):
+    store.refused_write = 3
+    row, _ = search("max_rate: 200")
+    assert (row["status"], row["capacity_rows_per_s"]) == ("verified", 200)
+    assert "overloaded" in row["message"]
+
+
 def test_a_row_lost_in_any_trial_is_wrong(search, store):
     store.lossy_write = 13
     row, _ = search("max_rate: 400")
@@ -114,11 +121,13 @@ def test_a_row_lost_in_any_trial_is_wrong(search, store):
 
 
 def modelled(tmp_path, workload_file, holds, more=""):
-    """Search with `holds(rate, confirming)` in place of tsbench and a server."""
+    """Search with `holds(rate, confirming)` in place of tsbench and a server. None is a kill."""
 
     def attempt(spec, _):
         rate = spec["groups"][0].get("rate")
         met = rate is None or holds(rate, "rows" in spec["table"])
+        if met is None:
+            return point.failure("tsbench ended without a result"), tmp_path
         group = {"writes": True, "seconds": 0.1, "rate_met": met, "client_bound": False}
         return {"status": "verified", "groups": [group], "settle_seconds": 0}, tmp_path
 
@@ -141,3 +150,10 @@ def test_a_rate_counts_only_if_it_survives_the_hold(tmp_path, workload_file):
 def test_the_ends_of_the_search(tmp_path, workload_file):
     assert modelled(tmp_path, workload_file, lambda *_: False) == (0, 200)
     assert modelled(tmp_path, workload_file, lambda *_: True, "max_rate: 7k") == (7000, None)
+
+
+def test_a_killed_tsbench_ends_the_search_and_is_no_verdict_on_a_rate(tmp_path, workload_file):
+    def killed_above(rate, _):
+        return rate <= 1000 or None
+
+    assert modelled(tmp_path, workload_file, killed_above) == (None, None)

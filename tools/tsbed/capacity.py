@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from tsbed import schedule, units
-from tsbed.results import operations
+from tsbed.results import operations, point
 from tsbed.results.point import Result
+from tsbed.workload.entries import round_size
 
 PROBE_BATCHES = 5
 # Settling may always take this long; past that and the hold's own time, work had piled up.
@@ -52,6 +53,11 @@ def _p99s(folder: Path) -> dict[str, float | None]:
     }
 
 
+def _for_seconds(readers: Spec, seconds: float) -> Spec:
+    count = max(math.ceil(readers["rate"] * seconds), round_size(readers["read"]["mix"]))
+    return readers | {"operations": count}
+
+
 class _Search:
     def __init__(self, spec: Spec, attempt: Attempt) -> None:
         self.spec, self.attempt = spec, attempt
@@ -63,6 +69,7 @@ class _Search:
         self.lowest = min(self.highest, self.batch_size / self.wish["trial_s"])
         self.stored: int | None = None  # the table's rows, unless a failure left them in doubt
         self.empty_bytes: int | None = None
+        self.probe_error: str | None = None
         self.trials: list[Trial] = []
         self.result: Result = {}
 
@@ -75,7 +82,9 @@ class _Search:
         spec |= {"dataset": dataset | {key: length}, "table": table, "groups": groups}
         self.result, folder = self.attempt(spec, note)
         self.stored = None if self.result["status"] == "failed" else rows
-        if self.result["status"] in {"wrong", "unverified", "unsupported"}:
+        killed = self.stored is None and not point.is_from_tsbench(self.result)
+        broken = killed or "server_faults" in self.result
+        if broken or self.result["status"] in {"wrong", "unverified", "unsupported"}:
             raise _Halt
         return folder
 
@@ -102,6 +111,7 @@ class _Search:
         rows, writers = self._append(batches)
         self._run("probing", rows, {"settle": True}, [writers])
         if self.result["status"] == "failed":
+            self.probe_error = self.result["message"]
             return float(self.lowest)
         return float(batches * self.batch_size / self.result["groups"][0]["seconds"] / 2)
 
@@ -124,10 +134,7 @@ class _Search:
         """Try a rate."""
         seconds = self.wish["hold_s" if confirming else "trial_s"]
         rows, writers = self._append(max(1, round(rate * seconds / self.batch_size)), rate=rate)
-        readers = [
-            group | {"operations": max(math.ceil(group["rate"] * seconds), _round_of(group))}
-            for group in self.readers
-        ]
+        readers = [_for_seconds(group, seconds) for group in self.readers]
         note = f"{'holding' if confirming else 'trying'} {units.format_count(rate)} rows/s"
         table: Spec = {"rows": rows} if confirming else {"settle": True}
         p99s = _p99s(self._run(note, rows, table, [writers, *readers]))
@@ -160,10 +167,6 @@ class _Search:
         return rate
 
 
-def _round_of(readers: Spec) -> int:
-    return sum(entry.get("weight", 1) for entry in readers["read"]["mix"])
-
-
 def search(spec: Spec, attempt: Attempt) -> Result:
     """Return the result of the last attempt, with what the search found under `capacity`."""
     state = _Search(spec, attempt)
@@ -173,6 +176,8 @@ def search(spec: Spec, attempt: Attempt) -> Result:
         found = None
     failed = [trial.rate for trial in state.trials if not trial.held]
     shown = ("limits", "hold_s", "interval_us", "required_rows_per_s")
+    if state.probe_error and found is not None and not state.result.get("message"):
+        state.result["message"] = f"the first batches, at full speed, failed: {state.probe_error}"
     return state.result | {
         "empty_bytes": state.empty_bytes,
         "capacity": {key: state.wish[key] for key in shown}

@@ -23,6 +23,11 @@ def failure(message: str) -> Result:
     return {"status": "failed", "message": message}
 
 
+def is_from_tsbench(result: Result) -> bool:
+    """Tell a result that tsbench wrote from one that stands in for it."""
+    return "peak_memory_kb" in result
+
+
 def add_slice(pending: Path, fetched: Path | None, result: Result) -> None:
     """Add one run of tsbench, and the files fetched from it, to a point that is under way."""
     files.make_folder(pending)
@@ -78,13 +83,14 @@ def _summary_rows(job: Job, folder: Path, slices: list[Result], worst: Result) -
         else:
             names = [entry["name"] for entry in group["read"]["mix"]]
             common["cache"] = "cold" if job.cold else "warm"
+        measured = _group_columns(index, slices)
         for name in names:
             row: Result = common | {"operation": name, "sensors": job.spec["dataset"]["sensors"]}
             row |= {"status": worst["status"], "message": worst["message"]}
             if row["status"] == "unsupported":
                 yield row | operations.Tally().columns()
                 continue
-            row |= _group_columns(index, slices) | tallies[name].columns()
+            row |= measured | tallies[name].columns()
             if row.get("growth_bytes") and row["rows"] < (row["table_rows"] or 0):
                 # A warm-up's or a preload's rows are in the table, but not in `seconds`.
                 row["growth_bytes"] = row["growth_bytes"] * row["rows"] // row["table_rows"]

@@ -1,6 +1,6 @@
 """What each type of query is, in the terms of tsbench's one query struct."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tsbed import catalogue, units
@@ -125,3 +125,8 @@ def describe(question: Choice) -> str:
     words += [f"{key}={question[key]}" for key in ("order", "limit", "same_as") if key in question]
     words += [key for key in ("aligned", "rollup") if question.get(key)]
     return " ".join(filter(None, words))
+
+
+def round_size(mix: Iterable[Mapping[str, Any]]) -> int:
+    """Return after how many queries every entry of a mix has had its share."""
+    return sum(entry.get("weight", 1) for entry in mix)

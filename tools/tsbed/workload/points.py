@@ -126,7 +126,7 @@ def _check_query(point: Point, query: Choice) -> None:
     if warmup >= query["runs"]:
         raise _too_much_warmup(query, "warmup leaves no query to time. Lower it, or raise runs.")
     _check_rate(query, query["runs"])
-    round_size = sum(question.get("weight", 1) for question in point.questions)
+    round_size = entries.round_size(point.questions)
     needed = (-(-warmup // round_size) + 1) * round_size
     if query["runs"] < needed and not point.step.capacity:
         raise FieldError(f"to time every entry of the mix, it must be {needed:,} or more.", "runs")
