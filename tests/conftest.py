@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
@@ -33,3 +35,9 @@ def workload_file(tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture
+def loop_devices():
+    if not Path("/dev/loop-control").exists():
+        pytest.skip("this system, as most containers, has no loop devices")

@@ -61,9 +61,8 @@ def server_pid():
 
 
 @contextlib.contextmanager
-def small_disk(db):
-    """Put a target's data on a file system that a test can fill."""
-    folder = harness.STATE_DIR / "data" / db
+def small_disk(folder):
+    """Mount a file system that a test can fill."""
     folder.mkdir(parents=True, exist_ok=True)
     harness.must(["mount", "-t", "tmpfs", "-o", "size=2g,mode=755", "tsbed-test", folder])
     try:
@@ -72,14 +71,13 @@ def small_disk(db):
         harness.must(["umount", folder])
 
 
-def fill_the_disk(db):
-    path = harness.STATE_DIR / "data" / db / "data" / "filler"
-    with path.open("wb", buffering=0) as filler:
-        os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(path).free - (20 << 20))
-        filler.seek(0, os.SEEK_END)
-        with contextlib.suppress(OSError):
-            while True:
-                filler.write(bytes(4096))
+def fill_the_disk(disk, data):
+    """Shrink a small disk, so that it is soon done, and fill it from within a data folder."""
+    size = shutil.disk_usage(disk).used + (200 << 20)
+    harness.must(["mount", "-o", f"remount,size={size}", disk])
+    with (data / "filler").open("wb", buffering=0) as filler, contextlib.suppress(OSError):
+        while True:
+            filler.write(bytes(1 << 20))
 
 
 class Playbook:
@@ -92,9 +90,9 @@ class Playbook:
 
     def start(self, playbook="site.yml", *arguments, **variables):
         """Start it in the background. Unless told otherwise, the run's id is `run`."""
-        defaults = {"results_dir": self.folder, "run_id": "run"}
-        self.results = self.folder / variables.get("run_id", "run")
-        command = [*harness.playbook_command(defaults | variables, playbook), *arguments]
+        variables = {"results_dir": self.folder, "run_id": "run"} | variables
+        self.results = variables["results_dir"] / variables["run_id"]
+        command = [*harness.playbook_command(variables, playbook), *arguments]
         self.began = time.time()
         with self.log.open("w") as log:
             self.process = subprocess.Popen(

@@ -30,6 +30,8 @@ class ActionModule(Action):
                 f"-e was cut at a space, which left '{rest}' over. Quote the value once more, "
                 "as in -e \"db='clickhouse, influxdb'\"."
             )
+        for name in preflight.DOWNLOAD_ADDRESSES:
+            preflight.check_address(name, self._templar.template(self.variables[name]))
         plan = run.request(args["variables"]).plan
         ports = preflight.default_ports(target["database"] for target in plan.targets)
         servers, name = args["servers"], self.variables["inventory_hostname"]

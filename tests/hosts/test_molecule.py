@@ -18,6 +18,7 @@ PACKAGES = ["python3-apt", "python3-packaging", "python3-venv", "curl"]
 SUITES = {"TSBED_TEST_DEBIAN_12": "bookworm", "TSBED_TEST_DEBIAN_13": "trixie"}
 
 
+@pytest.mark.usefixtures("loop_devices")
 @pytest.mark.parametrize(
     "role", [pytest.param(role, marks=[pytest.mark.slow] * (role != QUICK)) for role in ROLES]
 )

@@ -14,6 +14,8 @@ from tsbed import storage
 from tsbed_dev import harness
 from tsbed_dev.lab.loops import loop_device
 
+pytestmark = pytest.mark.usefixtures("loop_devices")
+
 
 @pytest.fixture
 def stack():

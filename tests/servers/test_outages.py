@@ -48,7 +48,8 @@ def run(tmp_path_factory):
     playbook = Playbook(tmp_path_factory.mktemp("outages"))
     playbook.workload = playbook.folder / "outages.yml"
     playbook.workload.write_text(WORKLOAD)
-    with small_disk(FULL):
+    disk = harness.STATE_DIR / "data" / FULL
+    with small_disk(disk):
         playbook.passes("playbooks/provision.yml", workload=playbook.workload, **VARIABLES)
         # A standby with nothing to follow runs for ever, and never takes a connection.
         standby = harness.STATE_DIR / "targets" / UNREADY / "seed" / "standby.signal"
@@ -60,7 +61,7 @@ def run(tmp_path_factory):
             playbook.wait_for_phase(f"{DATAGRAMS}/*", "writing")
             os.kill(server_pid(), signal.SIGKILL)
             playbook.wait_for_phase(f"{FULL}/*", "writing", FIRST_TRIAL)
-            fill_the_disk(FULL)
+            fill_the_disk(disk, disk / "data")
             playbook.wait_for_phase(f"{CLIENTLESS}/*", "writing", FIRST_TRIAL)
             os.kill(recorded_pid("tsbench"), signal.SIGKILL)
             playbook.wait_for_phase(f"{UNWATCHED}/*", "writing")

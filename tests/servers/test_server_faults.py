@@ -11,10 +11,12 @@ from ansible.module_utils.tsbed_host import processes
 import oracle
 from testbed_runs import Playbook, fill_the_disk, our_processes, provision, server_pid, small_disk
 from tsbed import catalogue
+from tsbed_dev import harness
 
 pytestmark = pytest.mark.slow
 
 DATABASES = os.environ.get("DATABASES", ",".join(catalogue.databases())).split(",")
+DISKS = harness.STATE_DIR / "data"
 WORKLOAD = """\
 version: 1
 dataset: {sensors: 20, interval: 1m, span: 4000m}
@@ -36,12 +38,16 @@ def freeze(_):
             os.kill(pid, signal.SIGSTOP)
 
 
+def fill(db):
+    fill_the_disk(DISKS / db, DISKS / db / "data")
+
+
 # By repeat: the step, its phase, what happens then, and what the row must say.
 FAULTS = {
     1: ("load", "writing", kill, "the server has ended on localhost"),
     2: ("look", "querying", kill, "the server has ended on localhost"),
     3: ("load", "writing", freeze, "timed out"),
-    4: ("load", "writing", fill_the_disk, "the disk is full on localhost"),
+    4: ("load", "writing", fill, "the disk is full on localhost"),
 }
 
 
@@ -50,7 +56,7 @@ def small_disks():
     provision(*DATABASES)
     with contextlib.ExitStack() as stack:
         for db in DATABASES:
-            stack.enter_context(small_disk(db))
+            stack.enter_context(small_disk(DISKS / db))
         yield
 
 

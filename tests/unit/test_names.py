@@ -5,8 +5,10 @@ import os
 import re
 
 import pytest
+from ansible.module_utils.tsbed_host.operations import password
 from typer.testing import CliRunner
 
+from tsbed import preflight
 from tsbed.cli import app
 from tsbed.errors import TsbedError
 from tsbed.plan import make_plan
@@ -73,3 +75,18 @@ def test_make_hands_a_path_on_as_text(tmp_path):
     name = 'a "b" `echo c`.yml'
     make = ["make", "-s", "-o", "setup-control", "preview", f"BIN={tmp_path}", f"WORKLOAD={name}"]
     assert f"workload='{name}' playbooks/provision.yml" in harness.must(make)
+
+
+@pytest.mark.parametrize("text", [name for name in AWKWARD if name not in {"..", "-a"}])
+def test_a_password_that_a_user_put_there_is_refused_and_not_shown(tmp_path, text):
+    (tmp_path / "password").write_text(text)
+    result = password.run({"path": tmp_path / "password"})
+    assert f"{tmp_path}/password may hold only" in result["msg"]
+    assert text not in result["msg"]
+
+
+def test_a_proxy_s_password_cannot_end_its_quotes():
+    preflight.check_address("testbed_proxy", "http://me:it's$(x)%22@proxy.example")
+    with pytest.raises(TsbedError, match=r"testbed_proxy cannot hold.*%22") as refusal:
+        preflight.check_address("testbed_proxy", 'http://me:se"cret@proxy.example')
+    assert "cret" not in str(refusal.value)

@@ -1,5 +1,6 @@
 """What a host must be like before anything is installed on it, or measured."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ OLDEST_RELEASE = {"debian": 12, "ubuntu": 22.04}
 ARCHITECTURES = ("x86_64", "aarch64")
 # A machine sold as 2 GB or 512 MB reports somewhat less.
 LEAST_MEMORY_MB = {"server": 1800, "client": 400}
+DOWNLOAD_ADDRESSES = ("testbed_proxy", "testbed_debian_mirror", "testbed_python_index")
 
 Host = Mapping[str, Any]
 
@@ -105,3 +107,12 @@ def default_ports(databases: Iterable[str]) -> dict[str, int]:
         defaults = yaml.safe_load((paths.ROLES / database / "defaults" / "main.yml").read_text())
         ports |= {name: port for name, port in defaults.items() if name.endswith("_port")}
     return ports
+
+
+def check_address(name: str, address: object) -> None:
+    """Refuse an address for downloads that would not stay text in apt's or pip's settings."""
+    if address and re.search(r'[\s"\\]', str(address)):
+        raise TsbedError(
+            f"{name} cannot hold a space, a double quote or a backslash. "
+            "In its login, write them as %20, %22 and %5C."
+        )

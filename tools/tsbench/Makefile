@@ -28,8 +28,9 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 .SECONDARY:
 all: $(BUILD)/$(PROGRAM)
 
+# Files are renamed into place, so that a build which was killed leaves no half of one.
 $(BUILD)/$(PROGRAM): $(BUILD)/src/main/tsbench.o $(OBJECTS)
-	$(CC) $(FLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	$(CC) $(FLAGS) $(LDFLAGS) -o $@.part $^ $(LIBRARIES) && mv $@.part $@
 
 $(BUILD)/tsrows: $(wildcard src/*.h) \
     $(patsubst %,src/%.c,main/tsrows source waveform recording decimal batch memory error)
@@ -41,7 +42,7 @@ $(BUILD)/tests/test_%: $(BUILD)/tests/test_%.o $(OBJECTS)
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(CC) $(FLAGS) $(LIBRARY_FLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(FLAGS) $(LIBRARY_FLAGS) -MMD -MP -MT $@ -MF $(@:.o=.d) -c -o $@.part $< && mv $@.part $@
 
 test: $(TESTS)
 	@set -e; for test in $^; do $$test; done

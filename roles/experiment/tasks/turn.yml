@@ -15,15 +15,14 @@
       tags: [rescued]
 
   rescue:
-    - name: Record the failure for the points that did not run
-      tsbed_turn:
-        state: failed
-        run: "{{ __experiment_run.folder }}"
-        turn: "{{ experiment_turn.name }}"
-        result: "{{ ansible_failed_result }}"
+    - name: Remember the failure
+      ansible.builtin.set_fact:
+        __experiment_failure:
+          turn: "{{ experiment_turn.name }}"
+          result: "{{ ansible_failed_result }}"
 
   always:
-    # The data goes before the logs are packed, which needs room on a disk that may be full.
+    # The data goes first: its disk may be full, and may hold the logs and the results too.
     - name: Stop the server, and delete its data or keep it for the next run
       tsbed_service:
         name: "{{ experiment_turn.db }}"
@@ -33,6 +32,14 @@
         unless_lost: true
       delegate_to: "{{ item }}"
       loop: "{{ testbed_servers }}"
+
+    - name: Record the failure for the points that did not run
+      tsbed_turn:
+        state: failed
+        run: "{{ __experiment_run.folder }}"
+        turn: "{{ experiment_turn.name }}"
+        result: "{{ __experiment_failure.result }}"
+      when: __experiment_failure.turn | default(none) == experiment_turn.name
 
     - name: Fetch the logs
       ansible.builtin.import_tasks: collect.yml

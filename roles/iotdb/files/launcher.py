@@ -1,8 +1,9 @@
 """Runs IoTDB's ConfigNode and DataNode as one server.
 
-Both are its children, so that their CPU time and memory are counted. It ends when either does. The
-file `state` in the run folder says `ready` once a statement would be served without a retry. On an
-empty data folder it first replaces root's well-known password, and creates the database.
+Both are its children, so that their CPU time and memory are counted. It ends when either does, and
+they when it is killed. The file `state` in the run folder says `ready` once a statement would be
+served without a retry. On an empty data folder it first replaces root's well-known password, and
+creates the database.
 """
 
 import argparse
@@ -114,7 +115,7 @@ class Server:
         jars = os.pathsep.join(sorted(map(str, self.given.jars.glob("*.jar"))))
         options = [f"@{self.given.config / node}.options", sharing, "-Xlog:cds*=off"]
         return subprocess.Popen(
-            [self.given.java, *options, NODES[node], "-s"],
+            ["setpriv", "--pdeathsig=KILL", self.given.java, *options, NODES[node], "-s"],
             cwd=self.given.data,
             env=os.environ | {"CLASSPATH": jars},
             preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_UNBLOCK, EVENTS),  # noqa: PLW1509

@@ -26,6 +26,9 @@ __iotdb_maven:
   - --batch-mode
   - --quiet
   - --strict-checksums
+  # A download that stalls would else be waited for half an hour.
+  - -Daether.connector.requestTimeout=120000
+  - -Dmaven.wagon.rto=120000
   - -Dmaven.repo.local={{ __iotdb_maven_dir }}/repository
   - org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
   - -DincludeScope=runtime
