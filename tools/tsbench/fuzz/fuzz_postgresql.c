@@ -24,7 +24,7 @@ PGresult *serve_rows(struct connection *connection, const char *statement,
     PGresAttDesc columns[UINT8_MAX];
     for (size_t i = 0; i < count; i++) {
         columns[i] =
-            (PGresAttDesc){.name = types + i, .format = format, .typid = (uint8_t)types[i]};
+            (PGresAttDesc){.name = types + i, .format = (int)format, .typid = (uint8_t)types[i]};
         if (types[i] == 't' || types[i] == 'd') {
             columns[i].typid = types[i] == 't' ? OID_TIMESTAMPTZ : OID_FLOAT8;
         }

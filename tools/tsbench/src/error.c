@@ -27,4 +27,8 @@ void error_set(struct error *error, const char *format, ...)
     while (length > 0 && error->text[length - 1] == ' ') {
         error->text[--length] = '\0';
     }
+    /* An empty text would mean that there is no error. */
+    if (length == 0) {
+        snprintf(error->text, sizeof error->text, "an error without a message");
+    }
 }
