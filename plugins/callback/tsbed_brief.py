@@ -1,6 +1,7 @@
 """Ansible's default output, cut down to what a person waiting for a benchmark needs."""
 
 import atexit
+import re
 from typing import Any
 
 from ansible.constants import _ACTION_DEBUG, COLOR_CHANGED, COLOR_ERROR
@@ -23,6 +24,9 @@ extends_documentation_fragment:
   - default_callback
   - result_format_callback
 """
+
+LAST_LINES = 12
+COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 Result = Any
 
@@ -115,9 +119,12 @@ class CallbackModule(Default):  # type: ignore[misc]
         self._line(result, "failed", COLOR_ERROR)
         parts = [result.result, *(r for r in result.result.get("results", []) if r.get("failed"))]
         for part in parts:
-            for key in ("msg", "censored", "stderr", "module_stderr"):
-                if text := str(part.get(key) or "").strip():
-                    self._display.display(text, color=COLOR_ERROR)
+            texts = [part.get(key) for key in ("msg", "censored", "stderr", "module_stderr")]
+            if isinstance(part.get("cmd"), list):  # some programs complain on standard output
+                texts.insert(1, "\n".join(part.get("stdout_lines", [])[-LAST_LINES:]))
+            for text in texts:
+                if shown := COLOURS.sub("", str(text or "")).strip():
+                    self._display.display(shown, color=COLOR_ERROR)
 
     def v2_playbook_on_no_hosts_remaining(self) -> None:
         """Leave that to the recap."""

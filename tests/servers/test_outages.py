@@ -25,7 +25,7 @@ timeouts: {operation: 10s, settle: 30s}
 steps:
   - {name: load, ingest: {batch_size: 100, rate: 2500}}
   - name: most
-    capacity: {trial: 3s, hold: 1s, max_rate: 1000, write_p99: 5s}
+    capacity: {trial: 3s, hold: 3s, max_rate: 1000, write_p99: 5s}
     ingest: {batch_size: 100}
 """
 UNREADY, REFUSING, DATAGRAMS = "postgresql@unready", "timescaledb@refusing", "influxdb@udp"

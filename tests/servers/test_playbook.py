@@ -100,9 +100,10 @@ def test_a_setting_that_did_not_take_stops_the_run(playbook):
 
 
 def test_a_server_that_cannot_start_shows_its_log(playbook):
-    variants = {"postgresql@odd": {"settings": {"no_such_setting": 1}}}
-    assert playbook.run(db="postgresql@odd", tsbed_variants=variants, scale="smoke") != 0
+    variants = {"postgresql@broken": {"settings": {"no_such_setting": 1}}}
+    assert playbook.run(db="postgresql@broken", tsbed_variants=variants, scale="smoke") != 0
     assert 'unrecognized configuration parameter "no_such_setting"' in playbook.output
+    assert not (harness.STATE_DIR / "data" / "postgresql@broken" / "data").exists()
     assert our_processes() == {}
 
 

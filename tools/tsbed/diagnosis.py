@@ -25,4 +25,7 @@ def explained(result: Result, healths: Mapping[str, Mapping[str, Any]]) -> Resul
     faults = [fault for host, health in healths.items() for fault in _faults(host, health)]
     if not faults:
         return result
-    return result | {"server_faults": faults, "message": "; ".join([*faults, result["message"]])}
+    # Rows that a full disk lost are no verdict on the database, and a resumed run tries again.
+    status = "failed" if result["status"] == "wrong" else result["status"]
+    message = "; ".join([*faults, result["message"]])
+    return result | {"status": status, "message": message, "server_faults": faults}

@@ -9,6 +9,7 @@ from . import HostError, commands, processes
 from .detached import Detached
 
 DRAIN_SECONDS = 10
+SUPERVISOR_LOG = "supervisord.log"
 
 
 class Manager(Protocol):
@@ -80,7 +81,7 @@ class Supervisor:
     def __init__(self, state_dir: Path, service: dict[str, Any]) -> None:
         self.daemon = Detached(state_dir, f"server-{service['name']}")
         self.command = service["manager"]["command"]
-        self.log = Path(service["folder"], "supervisord.log")
+        self.log = Path(service["folder"], SUPERVISOR_LOG)
         self.stop_signal = signal.Signals[f"SIG{service['stop_signal']}"]
 
     def start(self) -> None:

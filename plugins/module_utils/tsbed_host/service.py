@@ -102,6 +102,7 @@ class Service:
         if not (in_time and server and self.manager.active()):
             self.stop()
             what = "ended while starting" if in_time else f"was not ready within {seconds} s"
-            raise HostError(f"{self.name} {what}. The end of its log:\n{log_tail(self.log)}")
+            said = log_tail(self.log) or log_tail(self.log.with_name(managers.SUPERVISOR_LOG))
+            raise HostError(f"{self.name} {what}. The end of its log:\n{said}")
         self.pid_file.write_text(f"{server.pid}\n")
         self.pid_file.chmod(0o644)

@@ -27,13 +27,18 @@
       ansible.builtin.include_tasks: "{{ db_service_spec.accounts }}"
       when: db_service_spec.accounts is defined
 
-  always:
     - name: Stop {{ db_service_target.name }}
       tsbed_service:
         state: stopped
       tags: [self_reporting]
 
-- name: Keep the data folder as the seed of {{ db_service_target.name }}
-  tsbed_data:
-    <<: *target
-    state: sealed
+    - name: Keep the data folder as the seed of {{ db_service_target.name }}
+      tsbed_data:
+        state: sealed
+
+  always:
+    - name: Leave no server and no data, even after a failure
+      tsbed_service:
+        state: stopped
+        data: absent
+      tags: [self_reporting]

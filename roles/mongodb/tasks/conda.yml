@@ -23,7 +23,6 @@
       - "{{ __mongodb_found.stdout_lines | first }}"
       - create
       - --yes
-      - --quiet
       - --override-channels
       - --channel=conda-forge
       - --prefix={{ __mongodb_prefix }}

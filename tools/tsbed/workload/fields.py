@@ -55,7 +55,7 @@ def check_name(name: str) -> str:
     """Accept a name that is safe in a path, a shell, SQL and a spreadsheet."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", name):
         raise ValueError(
-            f"'{name}' cannot be a name. Use up to 64 letters, digits and _.-, "
+            f"'{name}' cannot be a name. Use up to 64 ASCII letters, digits and _.-, "
             "starting with a letter or digit."
         )
     return name
