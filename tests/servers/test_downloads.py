@@ -114,7 +114,8 @@ def test_conda(testbed, monkeypatch):
     with spoiling_proxy(cut_off) as proxy:
         testbed.fails_with("conda-forge/", "mongodb", testbed_proxy=proxy)
     with serving(Repository, corrupt) as mirror, monkeypatch.context() as patched:
-        patched.setenv("CONDA_CHANNEL_ALIAS", mirror)
+        for client in ("CONDA", "MAMBA"):
+            patched.setenv(f"{client}_CHANNEL_ALIAS", mirror)
         testbed.fails_with("(?i)checksum|sha256", "mongodb")
     testbed.recovers("mongodb")
 

@@ -24,19 +24,30 @@ def folders(state):
     return {"testbed_state_dir": state, "storage_mount": state / "data"}
 
 
-def test_spaces_quotes_and_substitutions_in_paths_stay_text(tmp_path, workload_file):
-    needs_conda()
-    name = "it's $(all) 100% mine"
+@pytest.mark.parametrize(
+    ("name", "databases"),
+    [
+        ("it's $(all) 100% mine", [db for db in catalogue.databases() if db != "iotdb"]),
+        ("it's $(all) mine", ["iotdb"]),
+    ],
+    ids=["others", "iotdb"],
+)
+def test_spaces_quotes_and_substitutions_in_paths_stay_text(
+    tmp_path, workload_file, name, databases
+):
+    if "mongodb" in databases:
+        needs_conda()
     state, playbook = harness.STATE_DIR / name, Playbook(tmp_path / name)
     playbook.folder.mkdir()
-    workload = workload_file(WORKLOAD, f"{name}.yml")
+    variables = {"workload": workload_file(WORKLOAD, f"{name}.yml"), **folders(state)}
     try:
-        playbook.passes(db=list(catalogue.databases()), workload=workload, **folders(state))
+        if "%" in name:
+            assert playbook.run(db="iotdb", **variables) != 0
+            assert "Choose a testbed_state_dir without %" in playbook.output
+        playbook.passes(db=databases, **variables)
     finally:
         shutil.rmtree(state, ignore_errors=True)
-    assert [status for _, _, status in playbook.statuses] == ["verified"] * 2 * len(
-        catalogue.databases()
-    )
+    assert [status for _, _, status in playbook.statuses] == ["verified"] * 2 * len(databases)
 
 
 def test_a_full_disk_that_also_holds_the_logs_and_the_results_costs_one_turn(

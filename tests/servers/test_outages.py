@@ -35,7 +35,7 @@ VARIABLES = {
     "tsbed_variants": {
         FULL: {},
         UNREADY: {"settings": {"hot_standby": "off"}},
-        REFUSING: {"schema": {"chunk_interval": "0s"}},
+        REFUSING: {"schema": {"chunk_interval": "daily"}},
     },
     "db_service_start_seconds": 20,
     "db_service_stop_seconds": 3,
@@ -77,7 +77,7 @@ def run(tmp_path_factory):
     ("db", "step", "cause"),
     [
         (UNREADY, "load", "entering standby mode"),
-        (REFUSING, "load", "invalid interval"),  # the server's words on the hypertable
+        (REFUSING, "load", 'type interval: "daily"'),  # its words on the hypertable
         (DATAGRAMS, "load", "the server has ended"),
         (FULL, "most", "the disk is full"),
         (CLIENTLESS, "most", "tsbench ended without a result"),

@@ -1,4 +1,10 @@
 ---
+- name: Refuse a folder that IoTDB would misread
+  ansible.builtin.assert:
+    that: testbed_state_dir is not search('[%#]')
+    fail_msg: "IoTDB reads its folder as a URL. Choose a testbed_state_dir without % or #."
+    quiet: true
+
 - name: Install Java
   ansible.builtin.import_role:
     name: testbed

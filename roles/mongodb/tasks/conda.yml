@@ -1,8 +1,9 @@
 ---
-- name: Remove an environment that was cut off half way
+- name: Remove an environment that was cut off half way, and its downloads
   ansible.builtin.file:
-    path: "{{ __mongodb_prefix }}"
+    path: "{{ item }}"
     state: absent
+  loop: ["{{ __mongodb_prefix }}", "{{ __mongodb_conda_dir }}/pkgs"]
 
 # In a file, since a variable of the environment would show a proxy's password on a command line.
 - name: Configure the conda client

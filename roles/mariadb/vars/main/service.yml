@@ -1,5 +1,4 @@
 ---
-__mariadb_config: --defaults-file={{ db_service_config_dir }}/mariadb.cnf
 __mariadb_socket: "{{ db_service_run_dir }}/mariadb.sock"
 
 # In whole steps of 128 MiB, which no version rounds. Null leaves the server's own size.
@@ -31,10 +30,14 @@ __mariadb_service:
     datadir: "{{ db_service_data_dir }}/"
     tmpdir: "{{ db_service_data_dir }}"
     skip_name_resolve: "ON"
-  command: [/usr/sbin/mariadbd, "{{ __mariadb_config }}"]
+  command: [/usr/sbin/mariadbd, "--defaults-file={{ db_service_config_dir }}/mariadb.cnf"]
+  # This script cuts the file's path at a space, and the paths that it reads from the file.
   initialise:
+    - env
+    - --chdir={{ db_service_config_dir }}
     - mariadb-install-db
-    - "{{ __mariadb_config }}"
+    - --defaults-file=mariadb.cnf
+    - --datadir={{ db_service_data_dir }}
     - --auth-root-socket-user={{ testbed_user }}
     - --skip-name-resolve
     - --skip-test-db
