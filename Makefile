@@ -11,7 +11,7 @@ TEST_STATE := /var/lib/tsbed-test
 
 .PHONY: run preview uninstall setup setup-control setup-test ask-sudo bench lint fuzz
 .PHONY: test test-all test-c test-python test-servers test-molecule test-lab test-raid test-terraform
-.PHONY: test-cluster
+.PHONY: test-cluster test-faults test-fresh
 .NOTPARALLEL:
 
 run: ask-sudo setup ## benchmark the four databases
@@ -64,6 +64,13 @@ test-lab: setup-test
 
 test-cluster: setup-test ## two clients and two servers, as separate hosts on this machine
 	$(AS_ROOT) $(PYTEST) -v tests/servers/test_cluster.py
+
+test-faults: setup-test
+	$(AS_ROOT) env $(if $(DATABASES),DATABASES="$$DATABASES") $(PYTEST) \
+		$(patsubst %,tests/servers/test_%.py,server_faults outages folders downloads)
+
+test-fresh: setup-test
+	$(AS_ROOT) $(PYTEST) -s tests/hosts/test_fresh_system.py
 
 test-raid:
 	@TEST_PACKAGES=qemu-system-x86 scripts/setup test
