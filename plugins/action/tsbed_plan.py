@@ -30,8 +30,7 @@ class ActionModule(Action):
                 f"-e was cut at a space, which left '{rest}' over. Quote the value once more, "
                 "as in -e \"db='clickhouse, influxdb'\"."
             )
-        for name in preflight.DOWNLOAD_ADDRESSES:
-            preflight.check_address(name, self._templar.template(self.variables[name]))
+        preflight.check_proxy(self._templar.template(self.variables["testbed_proxy"]))
         plan = run.request(args["variables"]).plan
         ports = preflight.default_ports(target["database"] for target in plan.targets)
         servers, name = args["servers"], self.variables["inventory_hostname"]

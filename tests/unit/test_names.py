@@ -86,7 +86,7 @@ def test_a_password_that_a_user_put_there_is_refused_and_not_shown(tmp_path, tex
 
 
 def test_a_proxy_s_password_cannot_end_its_quotes():
-    preflight.check_address("testbed_proxy", "http://me:it's$(x)%22@proxy.example")
+    preflight.check_proxy("http://me:it's$(x)%22@proxy.example")
     with pytest.raises(TsbedError, match=r"testbed_proxy cannot hold.*%22") as refusal:
-        preflight.check_address("testbed_proxy", 'http://me:se"cret@proxy.example')
+        preflight.check_proxy('http://me:se"cret@proxy.example')
     assert "cret" not in str(refusal.value)

@@ -111,8 +111,7 @@ def test_encodings_mean_the_same(workload_file, encoding):
             "sensors: [0, 20000],",
             ":7: 'sensors' in step 'look': the dataset has only 20,000",
         ),
-        ("sensors: 10,", "sensors: 1,000,", ":7: a comma ends a number here. Leave out thousands"),
-        ("sensors: 10,", "sensors: [1,020],", ":7: a comma ends a number here"),
+        ("sensors: 10,", "sensors: 1,000,", ":7: a comma ends a number. Leave out thousands"),
         (
             "version: 1",
             "version: 1\n---",

@@ -1,6 +1,5 @@
 """What a host must be like before anything is installed on it, or measured."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -13,7 +12,6 @@ OLDEST_RELEASE = {"debian": 12, "ubuntu": 22.04}
 ARCHITECTURES = ("x86_64", "aarch64")
 # A machine sold as 2 GB or 512 MB reports somewhat less.
 LEAST_MEMORY_MB = {"server": 1800, "client": 400}
-DOWNLOAD_ADDRESSES = ("testbed_proxy", "testbed_debian_mirror", "testbed_python_index")
 
 Host = Mapping[str, Any]
 
@@ -109,10 +107,7 @@ def default_ports(databases: Iterable[str]) -> dict[str, int]:
     return ports
 
 
-def check_address(name: str, address: object) -> None:
-    """Refuse an address for downloads that would not stay text in apt's or pip's settings."""
-    if address and re.search(r'[\s"\\]', str(address)):
-        raise TsbedError(
-            f"{name} cannot hold a space, a double quote or a backslash. "
-            "In its login, write them as %20, %22 and %5C."
-        )
+def check_proxy(address: object) -> None:
+    """Refuse an address that would not stay text in apt's settings."""
+    if '"' in str(address):
+        raise TsbedError("testbed_proxy cannot hold a double quote. In its login, write %22.")

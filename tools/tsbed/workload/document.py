@@ -82,11 +82,6 @@ class _Reader:
     def text(self, node: yaml.Node) -> str:
         if "\0" in node.value:
             raise self.refusal(node, "text cannot hold \\0. Put a backslash in single quotes.")
-        # Inside brackets, YAML cuts 20,000 in two. Nobody starts a list's next number with 0.
-        at = node.start_mark.pointer
-        before = (node.start_mark.buffer or "")[max(0, at - 2) : at]
-        if re.fullmatch(r"\d,0\d\d", before + node.value):
-            raise self.refusal(node, "a comma ends a number here. Leave out thousands marks.")
         # JSON escapes a character beyond 16 bits as two halves, which YAML does not join.
         halves: bytes = node.value.encode("utf-16", errors="surrogatepass")
         return halves.decode("utf-16", errors="replace").strip()
@@ -98,6 +93,8 @@ class _Reader:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise self.refusal(key_node, "a key must be a plain word. Put text in quotes.")
             key = self.text(key_node).lower()
+            if re.fullmatch(r"\d{3}", key) and not value_node.value:  # YAML cuts {a: 20,000} so
+                raise self.refusal(key_node, "a comma ends a number. Leave out thousands marks.")
             value = self.value(value_node, depth + 1)
             if key == "<<":
                 inherited += value if isinstance(value, list) else [value]
