@@ -37,6 +37,11 @@ def provision(*targets):
         _provisioned.update(missing)
 
 
+def in_a_foreign_container(folder):
+    """There our user's id may be anybody's. Ours share this machine's network or its processes."""
+    return not any((folder / "ns" / ns).samefile(f"/proc/self/ns/{ns}") for ns in ("pid", "net"))
+
+
 def our_processes():
     """The command lines of all that a testbed runs, by process id."""
     uid = pwd.getpwnam("_tsbed").pw_uid
@@ -45,7 +50,10 @@ def our_processes():
         try:
             folder = Path(f"/proc/{process.pid}")
             line = (folder / "cmdline").read_text(errors="replace").replace("\0", " ")
-            if folder.stat().st_uid == uid or (process.name == "supervisord" and "tsbed" in line):
+            ours = folder.stat().st_uid == uid or (
+                process.name == "supervisord" and "tsbed" in line
+            )
+            if ours and not in_a_foreign_container(folder):
                 found[process.pid] = line
         except OSError:
             continue
