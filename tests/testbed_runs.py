@@ -77,6 +77,8 @@ def small_disk(folder):
         yield
     finally:
         harness.must(["umount", folder])
+        with contextlib.suppress(OSError):
+            folder.rmdir()
 
 
 def fill_the_disk(disk, data):

@@ -60,3 +60,5 @@ def test_make_run_and_make_test(suite, closed_network, tmp_path):
         assert terminal.passes("find . ! -user user") == ""
 
         print(terminal.passes("make test"))
+        terminal.passes("make uninstall")
+        assert terminal.passes("find /opt /var/lib /run -maxdepth 1 -name '*tsbed*'") == ""

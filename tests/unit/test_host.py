@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from ansible.module_utils.tsbed_host import bundle, neighbours, pagecache, processes
 from ansible.module_utils.tsbed_host.detached import Detached
+from ansible.module_utils.tsbed_host.service import Service
 
 
 @pytest.fixture
@@ -82,3 +83,17 @@ def test_a_large_archive_travels_in_bounded_pieces(tmp_path):
     first = bundle.pack(tmp_path / "a.tar.gz", members)
     assert first["next_offset"] == bundle.PIECE_BYTES
     assert bundle.piece(tmp_path / "a.tar.gz", first["next_offset"])["next_offset"] is None
+
+
+def test_a_server_can_be_removed_after_its_user_went_with_another_testbed(tmp_path):
+    folder = tmp_path / "targets" / "left"
+    folder.mkdir(parents=True)
+    facts = {
+        "name": "left",
+        "user": "no-such-user",
+        "manager": {"kind": "supervisor", "command": []},
+    }
+    facts |= dict.fromkeys(["folder", "log", "data_dir"], str(folder))
+    facts |= {"stop_signal": "TERM", "stop_seconds": 1, "fence": None}
+    (folder / "service.json").write_text(json.dumps(facts))
+    assert Service(tmp_path, "left").stop() is False

@@ -40,7 +40,10 @@ class Service:
 
     def _orphans(self, among: list[processes.Process]) -> list[processes.Process]:
         """Return what a killed server left: our user's processes that work in its data folder."""
-        uid = pwd.getpwnam(self.facts["user"]).pw_uid
+        try:
+            uid = pwd.getpwnam(self.facts["user"]).pw_uid
+        except KeyError:  # it went with another testbed of this host
+            return []
         found = []
         for process in among:
             with contextlib.suppress(OSError):
