@@ -4,7 +4,8 @@ import contextlib
 import selectors
 import socket
 import socketserver
-import threading
+
+from background import serving_in_background
 
 
 class _Relay(socketserver.BaseRequestHandler):
@@ -30,8 +31,6 @@ class _Relay(socketserver.BaseRequestHandler):
 
 @contextlib.contextmanager
 def cutting_proxy(upstream, bytes_allowed):
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Relay) as proxy:
+    with serving_in_background(socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Relay)) as proxy:
         proxy.upstream, proxy.bytes_allowed, proxy.connections = upstream, bytes_allowed, 0
-        threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
         yield proxy
-        proxy.shutdown()

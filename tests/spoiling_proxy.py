@@ -3,10 +3,11 @@
 import contextlib
 import select
 import socket
-import threading
 import urllib.error
 import urllib.request
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from background import serving_in_background
 
 # Small files pass, so that a client gets as far as a large one.
 SPARED_BYTES = 1_500_000
@@ -54,13 +55,9 @@ class _Proxy(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def serving(handler, spoil):
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with serving_in_background(ThreadingHTTPServer(("127.0.0.1", 0), handler)) as server:
         server.spoil = spoil
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+        yield f"http://127.0.0.1:{server.server_port}"
 
 
 def spoiling_proxy(spoil):

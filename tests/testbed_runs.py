@@ -14,7 +14,7 @@ import pytest
 from ansible.module_utils.tsbed_host import processes
 
 import oracle
-from tsbed import catalogue, paths
+from tsbed import catalogue, paths, requirements
 from tsbed_dev import harness
 
 DATABASES = catalogue.default_names()
@@ -24,7 +24,7 @@ _provisioned = set(os.environ.get("PROVISIONED", "").split(","))
 
 
 def needs_conda():
-    if not any(map(shutil.which, ("micromamba", "mamba", "conda"))):
+    if not requirements.conda_client().met:
         pytest.skip("MongoDB needs micromamba, mamba or conda")
 
 
@@ -58,6 +58,11 @@ def our_processes():
         except OSError:
             continue
     return found
+
+
+def folders(state):
+    """The variables of a further testbed, whose state and data lie in one folder."""
+    return {"testbed_state_dir": state, "storage_mount": state / "data"}
 
 
 def recorded_pid(name):
@@ -133,14 +138,14 @@ class Playbook:
     def wait_for_text(self, text):
         self.wait_for(lambda: text in self.output)
 
-    def wait_for_phase(self, turn, phase, job="*", state=harness.STATE_DIR):
+    def wait_for_phase(self, turn, phase, job="*", state=harness.STATE_DIR, past=0):
         """Wait until tsbench is under way in a phase, with much of it left."""
 
         def under_way():
             for path in state.glob(f"runs/*/{turn}/{job}/progress.json"):
                 with contextlib.suppress(OSError):
                     report = json.loads(path.read_text())
-                    early = 0 < report["done"] < report["total"] * 0.6
+                    early = past < report["done"] < report["total"] * 0.6
                     if report["phase"] == phase and early and path.stat().st_mtime > self.began:
                         return True
             return False

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from background import serving_in_background
 from tsbed import capacity, schedule
 from tsbed.plan import make_plan
 from tsbed.results import point
@@ -63,12 +64,10 @@ class Store(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def store():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Store) as server:
+    with serving_in_background(ThreadingHTTPServer(("127.0.0.1", 0), Store)) as server:
         server.lock, server.rows, server.writes = threading.Lock(), defaultdict(list), 0
         server.refused_write = server.lossy_write = None
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@
 import socket
 import socketserver
 import struct
-import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 import oracle
+from background import serving_in_background
 from tsbed import paths
 from tsbed_dev import harness
 
@@ -63,13 +63,11 @@ def target(port, driver="influxdb"):
 
 @pytest.fixture
 def server():
-    with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as stand_in:
+    with serving_in_background(ThreadingHTTPServer(("127.0.0.1", 0), StandIn)) as stand_in:
         stand_in.writes, stand_in.third_write, stand_in.select = [], (204, b""), (200, EMPTY)
         stand_in.cut_write, stand_in.missing_bytes = None, 0
         stand_in.point = {"target": target(stand_in.server_port), "dataset": DATASET}
-        threading.Thread(target=stand_in.serve_forever, args=[0.01], daemon=True).start()
         yield stand_in
-        stand_in.shutdown()
 
 
 @pytest.mark.parametrize(
@@ -167,13 +165,13 @@ class NativeStandIn(socketserver.BaseRequestHandler):
 
 @pytest.fixture
 def native():
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), NativeStandIn) as stand_in:
+    with serving_in_background(
+        socketserver.ThreadingTCPServer(("127.0.0.1", 0), NativeStandIn)
+    ) as stand_in:
         stand_in.heard, stand_in.enough = bytearray(), 1 << 40
         port = stand_in.server_address[1]
         stand_in.point = {"target": target(port, "clickhouse"), "dataset": DATASET}
-        threading.Thread(target=stand_in.serve_forever, args=[0.01], daemon=True).start()
         yield stand_in
-        stand_in.shutdown()
 
 
 def test_an_exception_in_the_middle_of_an_answer_fails_the_query(tsbench, native):

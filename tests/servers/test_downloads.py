@@ -6,19 +6,18 @@ import json
 import re
 import zipfile
 from http.server import BaseHTTPRequestHandler
-from pathlib import Path
 
 import pytest
 
 from spoiling_proxy import corrupt, cut_off, serving, spoiling_proxy
-from testbed_runs import Playbook, needs_conda
+from testbed_runs import Playbook, folders, needs_conda
+from tsbed.requirements import KEYRING
 from tsbed_dev import harness
 
 pytestmark = pytest.mark.slow
 
 WHEEL = "glances-4.5.8-py3-none-any.whl"
 CONDA_PACKAGE = "mongodb-8.3.7-0.conda"
-KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
 def empty_archive():
@@ -60,14 +59,9 @@ class BlankTestbed(Playbook):
         self.home = home
 
     def provision(self, db, tags="databases", **variables):
-        state = self.home / "state"
-        folders = {
-            "testbed_home": self.home,
-            "testbed_state_dir": state,
-            "storage_mount": state / "data",
-        }
+        variables |= {"testbed_home": self.home, **folders(self.home / "state")}
         arguments = ("playbooks/provision.yml", "--tags", tags)
-        return self.run(*arguments, db=db, scale="smoke", **folders, **variables)
+        return self.run(*arguments, db=db, scale="smoke", **variables)
 
     def fails_with(self, pattern, *arguments, **variables):
         assert self.provision(*arguments, **variables) != 0
@@ -122,7 +116,7 @@ def test_conda(testbed, monkeypatch):
 
 def test_a_keyring_that_is_too_old_gets_a_remedy(testbed, tmp_path):
     """Ubuntu 22.04's ends at Debian 11, and its apt trusts none of Debian's keys."""
-    old = Path(KEYRING).with_name("debian-archive-removed-keys.gpg")
+    old = KEYRING.with_name("debian-archive-removed-keys.gpg")
     (tmp_path / "none").mkdir()
     hidden = (
         f'mount --bind {old} {KEYRING} && mount --bind "$0" /etc/apt/trusted.gpg.d && exec "$@"'

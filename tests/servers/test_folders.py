@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import oracle
-from testbed_runs import Playbook, fill_the_disk, needs_conda, our_processes, small_disk
+from testbed_runs import Playbook, fill_the_disk, folders, needs_conda, our_processes, small_disk
 from tsbed import catalogue
 from tsbed_dev import harness
 
@@ -18,10 +18,6 @@ steps:
   - {name: load, ingest: {batch_size: 100, rate: 2000}}
   - {name: look, query: {type: raw, sensors: 2, window: 5m, runs: 1, cache: cold}}
 """
-
-
-def folders(state):
-    return {"testbed_state_dir": state, "storage_mount": state / "data"}
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def workload(workload_file):
 
 
 def wait_for_slow_load(playbook):
-    playbook.wait_for_phase("*/*", "writing", job="1-0")
+    playbook.wait_for_phase("*/*", "writing", job="1-0", past=2000)
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def press_ctrl_c(playbook):
 
 def kill(playbook):
     playbook.process.kill()
-    playbook.wait()
+    assert playbook.wait() != 0
     assert processes.wait_until(lambda: not our_processes(), 120)
 
 
@@ -211,7 +211,7 @@ def cut_the_control_machine_s_power(playbook):
         with contextlib.suppress(OSError):
             copies += [process] * (Path(f"/proc/{process.pid}/cmdline").read_bytes() == command)
     processes.send(reversed(copies), signal.SIGKILL)
-    playbook.wait()
+    assert playbook.wait() != 0
     assert not processes.wait_until(lambda: not our_processes(), 3)
 
 

@@ -32,12 +32,7 @@ def test_a_point_survives_a_dropped_connection(playbook, lab, workload_file):
         workload=workload_file(WORKLOAD),
     )
 
-    def writing():
-        reports = lab.state("m2").glob("runs/*/*/*/0-0/progress.json")
-        return any("writing" in path.read_text() for path in reports)
-
-    playbook.wait_for_text("clickhouse, repeat 1")
-    playbook.wait_for(writing)
+    playbook.wait_for_phase("clickhouse/*", "writing", "0-0", lab.state("m2"))
     dropped = lab.sessions("m2")
     processes.send(dropped, signal.SIGKILL)
     assert dropped

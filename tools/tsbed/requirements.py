@@ -73,6 +73,16 @@ def keyring(path: Path = KEYRING) -> Finding:
     )
 
 
+def conda_client() -> Finding:
+    """Look for a program that installs from conda-forge."""
+    return Finding(
+        "a conda client, for MongoDB",
+        any(map(shutil.which, ["micromamba", "mamba", "conda"])),
+        "Put micromamba on root's PATH, or name a client in mongodb_conda.",
+        required=False,
+    )
+
+
 def machine(host: dict[str, Any]) -> Iterator[Finding]:
     """Judge a host's system, processor, memory and disk as the playbook would."""
     subject = f"{host['system']}, {host['architecture']}, {host['memory_mb']:,} MB of memory"
@@ -132,9 +142,4 @@ def survey() -> Iterator[Finding]:
     )
     yield _programs("for `tsbed dataset`", ["make", "cc"], "make gcc libc6-dev")
     yield _programs("for other hosts", ["ssh"], "openssh-client")
-    yield Finding(
-        "a conda client, for MongoDB",
-        any(map(shutil.which, ["micromamba", "mamba", "conda"])),
-        "Put micromamba on root's PATH, or name a client in mongodb_conda.",
-        required=False,
-    )
+    yield conda_client()

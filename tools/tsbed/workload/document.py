@@ -145,7 +145,9 @@ def read_document(path: Path) -> Section:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "Use spaces, not tabs." if "\\t" in str(error.problem) else "Check the YAML there."
-        problem = f"{error.context}, " * str(error.problem).startswith("but ") + str(error.problem)
+        problem = str(error.problem)
+        if problem.startswith("but "):
+            problem = f"{error.context}, {problem}"
         raise TsbedError(f"{path}:{line}: {problem}. {hint}") from None
     except yaml.YAMLError:
         raise TsbedError(f"{path}:1: this is not a text file. Save it as UTF-8.") from None
